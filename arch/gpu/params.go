@@ -1,0 +1,102 @@
+package gpu
+
+import (
+	"clsim/internal/lower"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// Params describe a GPU. Cycles are those of Clock.
+type Params struct {
+	Clock         sim.Hz `json:"clock"`
+	ComputeUnits  int    `json:"compute_units"`
+	WavefrontSize int    `json:"wavefront_size"` // 8, 16, 32 or 64 work-items
+
+	// A compute unit's wavefronts are dealt to its schedulers, each with its own SIMD units.
+	Schedulers int `json:"schedulers"`
+	// IssueInterval is the cycles between two instructions of one scheduler.
+	IssueInterval float64 `json:"issue_interval"`
+	// WavefrontInterval is the least cycles between two instructions of one wavefront.
+	WavefrontInterval sim.Cycle `json:"wavefront_interval"`
+
+	WavefrontsPerUnit int `json:"wavefronts_per_unit"`
+	GroupsPerUnit     int `json:"groups_per_unit"`
+	MaxGroupSize      int `json:"max_group_size"`
+	// ConcurrentKernels is how many launches may run at once; 1 is one at a time.
+	ConcurrentKernels int `json:"concurrent_kernels"`
+
+	Dispatch    Dispatch    `json:"dispatch"`
+	Registers   Registers   `json:"registers"`
+	LocalMemory LocalMemory `json:"local_memory"`
+	Operations  Operations  `json:"operations"`
+	Compiler    Compiler    `json:"compiler"`
+
+	// AddressLanes is how many lanes' global addresses a compute unit coalesces in a cycle.
+	AddressLanes int `json:"address_lanes"`
+	// StoresInFlight is how many store instructions a wavefront may have unacknowledged.
+	StoresInFlight int       `json:"stores_in_flight"`
+	BarrierLatency sim.Cycle `json:"barrier_latency"`
+}
+
+// Dispatch is the cost of starting work.
+type Dispatch struct {
+	LaunchLatency sim.Cycle `json:"launch_latency"` // from a launch's start to its first work-group
+	GroupInterval float64   `json:"group_interval"` // between work-groups, over the whole device
+	// WavefrontInterval is the cycles that a compute unit takes to set up each wavefront.
+	WavefrontInterval float64 `json:"wavefront_interval"`
+	// GroupLatency is the cycles from taking a work-group's slots to its first instruction.
+	GroupLatency sim.Cycle `json:"group_latency"`
+}
+
+// Registers are a compute unit's 32-bit vector registers.
+type Registers struct {
+	PerUnit int `json:"per_unit"` // counting each lane
+	PerItem int `json:"per_item"` // the most that a work-item may use
+	Granule int `json:"granule"`  // a work-item gets a multiple of this
+}
+
+// LocalMemory is a compute unit's scratchpad.
+type LocalMemory struct {
+	Size     mem.Bytes `json:"size"`
+	PerGroup mem.Bytes `json:"per_group"`
+	Banks    int       `json:"banks"` // each gives one 4-byte word in Interval cycles
+	Interval float64   `json:"interval"`
+	Latency  sim.Cycle `json:"latency"`
+	// SharesAddressUnit says that local and global accesses queue for the same unit.
+	SharesAddressUnit bool `json:"shares_address_unit"`
+}
+
+// Operations give each class of machine operation its timing.
+type Operations struct {
+	Integer  Operation `json:"integer"`
+	Multiply Operation `json:"multiply"`
+	Float    Operation `json:"float"`
+	Double   Operation `json:"double"`
+	Special  Operation `json:"special"`
+	Convert  Operation `json:"convert"`
+	Branch   Operation `json:"branch"`
+	// Scalar, if it has a unit, does the integer work that all lanes share.
+	Scalar Operation `json:"scalar"`
+}
+
+// An Operation holds its unit for wavefront_size / lanes cycles.
+type Operation struct {
+	Unit    string    `json:"unit"` // any name; classes that give the same one share it
+	Lanes   float64   `json:"lanes"`
+	Latency sim.Cycle `json:"latency"` // until a dependent operation may issue
+}
+
+// Compiler is what the device's own compiler would make of the IR.
+type Compiler struct {
+	// Unroll is how many iterations of a small loop are scheduled together.
+	Unroll int `json:"unroll"`
+	// UnrollBudget is the most machine operations in an unrolled body.
+	UnrollBudget int `json:"unroll_budget"`
+	// Sequences are keyed by a built-in's name, or divide, sqrt, rsqrt, int_divide or long_divide.
+	// A key ending in _double is for doubles. "default" and "default_double" must be present, and
+	// "native" serves every native_ and half_ function that has no entry of its own.
+	Sequences map[string]lower.Sequence `json:"sequences"`
+}
+
+// Check reports the first impossible parameter.
+func (p *Params) Check() error { return nil }

@@ -1,0 +1,103 @@
+// Package device is what the host asks of a timing model, and what it gets back.
+package device
+
+import (
+	"clsim/internal/opencl/exec"
+	"clsim/internal/opencl/ir"
+	"clsim/mem"
+	"clsim/pipes"
+	"clsim/sim"
+)
+
+// A Device times launches. Its methods are called from its own clock domain or while the
+// engine is not running.
+type Device interface {
+	// Admit says why the launch could never run here. If the launch has no local size, it
+	// chooses one.
+	Admit(l *Launch) error
+	// Start takes an admitted launch whose dependences have ended. Where launches must wait for
+	// the device, the lowest ID goes first.
+	Start(l *Launch)
+	// Quiet is called every so often. It reports true once all that is resident is stuck or
+	// blocked, so that only new work could change anything; a device with no work is quiet.
+	// It may need several calls to find out, and costs little while work is being done.
+	Quiet() bool
+	// Describe says what the unfinished launches are doing, and brings their Stats up to date.
+	Describe() []State
+}
+
+// A Launch is one execution of a kernel.
+type Launch struct {
+	ID        int // in the order of enqueueing
+	Name      string
+	Call      exec.Call
+	Pipes     []*pipes.End // by argument; nil for the other arguments
+	MaxGroups int          // the most resident at once; 0 is no limit
+	Account   *mem.Account
+
+	// Done is called once, when the launch has ended or has faulted. After a fault the device
+	// cannot go on.
+	Done  func(fault error)
+	Stats Stats
+}
+
+// Stats are a launch's counters, in the device's cycles.
+type Stats struct {
+	Started              bool      `json:"-"`
+	StartCycle, EndCycle sim.Cycle `json:"-"`
+
+	WaveInstructions int64 `json:"wave_instructions"`
+	Groups           int64 `json:"groups"`
+	GroupsDone       int64 `json:"groups_done"`
+	Wavefronts       int64 `json:"wavefronts"`
+
+	Registers     int       `json:"registers"`   // per work-item
+	LocalBytes    mem.Bytes `json:"local_bytes"` // per work-group
+	GroupsPerUnit int       `json:"groups_per_unit"`
+	// LimitedBy is what sets GroupsPerUnit: wavefronts, groups, registers or local_memory.
+	LimitedBy     string `json:"limited_by"`
+	LocalAccesses int64  `json:"local_accesses"`
+	BankConflicts int64  `json:"bank_conflicts"` // passes through the banks beyond the least
+
+	Cycles   WaveCycles `json:"wave_cycles"`
+	Warnings []string   `json:"-"`
+}
+
+// WaveCycles say where resident wavefronts' cycles went, summed over wavefronts.
+type WaveCycles struct {
+	Issuing   sim.Cycle `json:"issuing"` // with waits for a unit or an arithmetic result
+	Memory    sim.Cycle `json:"memory"`  // with pipe calls that succeeded
+	PipeFull  sim.Cycle `json:"pipe_full"`
+	PipeEmpty sim.Cycle `json:"pipe_empty"`
+	Barrier   sim.Cycle `json:"barrier"`
+}
+
+// State is where an unfinished launch has got to.
+type State struct {
+	Launch    *Launch
+	Resident  int64  // work-groups
+	Unstarted int64  // work-groups
+	Obstacle  string // why no more start, as in "no compute unit has wavefront slots free"
+	Waits     []Wait
+}
+
+// Reason is why wavefronts are where they are.
+type Reason uint8
+
+// The reasons.
+const (
+	Running   Reason = iota
+	PipeFull         // their last pipe call failed for lack of room
+	PipeEmpty        // or of packets
+	Spinning         // they repeat a loop that changes nothing
+	AtBarrier
+)
+
+// A Wait is a number of wavefronts at one place for one reason.
+type Wait struct {
+	Reason     Reason
+	Pos        ir.Pos
+	Pipe       *pipes.Pipe
+	Packets    int // the most that one of the failed calls asked for
+	Wavefronts int
+}

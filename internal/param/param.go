@@ -1,0 +1,57 @@
+// Package param is how a hardware model says that one of its parameters is impossible.
+package param
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// An Error names a parameter by its dotted path within the model's own parameters.
+// The reader of the hardware file adds the rest of the path, the file and the line.
+type Error struct {
+	Key     string
+	Problem string
+	Valid   []string // the names that would do, where the value is a name
+	Got     string
+}
+
+func (e *Error) Error() string { return e.Key + ": " + e.Problem }
+
+// A Checker keeps the first problem that it is shown.
+type Checker struct{ first *Error }
+
+// Err is the first problem, or nil.
+func (c *Checker) Err() error {
+	if c.first == nil {
+		return nil
+	}
+	return c.first
+}
+
+// Require notes a problem with key unless ok.
+func (c *Checker) Require(ok bool, key, format string, args ...any) {
+	if !ok && c.first == nil {
+		c.first = &Error{Key: key, Problem: fmt.Sprintf(format, args...)}
+	}
+}
+
+// OneOf requires value to be one of the valid names.
+func (c *Checker) OneOf(key, value string, valid ...string) {
+	if c.first == nil && !slices.Contains(valid, value) {
+		problem := fmt.Sprintf("is %q but must be one of %s", value, strings.Join(valid, ", "))
+		c.first = &Error{Key: key, Problem: problem, Valid: valid, Got: value}
+	}
+}
+
+// Range requires low <= value <= high.
+func Range[T cmp.Ordered](c *Checker, key string, value, low, high T) {
+	c.Require(low <= value && value <= high, key, "is %v but must be from %v to %v", value, low, high)
+}
+
+// PowerOfTwo requires value to be a power of two from low to high.
+func PowerOfTwo[T ~int | ~int64](c *Checker, key string, value, low, high T) {
+	c.Require(low <= value && value <= high && value&(value-1) == 0, key,
+		"is %v but must be a power of two from %v to %v", value, low, high)
+}

@@ -1,0 +1,31 @@
+package mem
+
+// An Account counts the traffic that one source, such as a launch, causes in the whole
+// memory system. Each cache level and each DRAM is built with its index here.
+type Account struct {
+	Caches []CacheCounters
+	DRAMs  []DRAMCounters
+}
+
+// CacheCounters count sectors, or lines where the cache has no sectors, over all instances of
+// a level. ReadHits + ReadJoins + ReadMisses = Reads.
+type CacheCounters struct {
+	Reads      int64 `json:"reads"`
+	ReadHits   int64 `json:"read_hits"`
+	ReadJoins  int64 `json:"read_joins"` // found a miss under way, and sent no request
+	ReadMisses int64 `json:"read_misses"`
+	Writes     int64 `json:"writes"`
+	WriteHits  int64 `json:"write_hits"`
+	Atomics    int64 `json:"atomics"`
+	WriteBacks int64 `json:"write_backs"`
+	MSHRStalls int64 `json:"mshr_stalls"` // requests that waited for a miss register
+}
+
+// DRAMCounters count the traffic of one memory, over all its channels.
+type DRAMCounters struct {
+	ReadBytes  Bytes `json:"read_bytes"`
+	WriteBytes Bytes `json:"write_bytes"`
+	Bursts     int64 `json:"bursts"`
+	RowHits    int64 `json:"row_hits"` // bursts that were not the first after their row's activation
+	Activates  int64 `json:"activates"`
+}

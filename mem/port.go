@@ -1,0 +1,91 @@
+// Package mem is the port between the parts of a memory system. Caches and DRAM model
+// timing only: they hold no data.
+//
+// A request passes down through every level at the instant it is made, taking its place in
+// each level's queue, and all fixed latencies are paid on the way back. So a hit is answered
+// within the call, with no event, and requests meet everywhere in the order they were made.
+package mem
+
+import "clsim/sim"
+
+// Address is a byte address in simulated memory.
+type Address uint64
+
+// Bytes is a size.
+type Bytes int64
+
+// A request names 4-byte words of one aligned block.
+const (
+	BlockBytes = 128
+	WordBytes  = 4
+)
+
+// Kind is what a request does.
+type Kind uint8
+
+// The kinds of request.
+const (
+	Read Kind = iota
+	// SharedRead must see other units' writes: it misses in private caches and is not kept there.
+	SharedRead
+	Write
+	// Atomic is a read-modify-write. It passes private caches and runs in the first shared one.
+	Atomic
+)
+
+// A Request is one access to one block. It is valid only during the call of Access.
+type Request struct {
+	Block Address // a multiple of BlockBytes
+	Words uint32  // bit i stands for the word at Block + 4i; not zero
+	Kind  Kind
+	// Repeats is, for an atomic, how many operations follow the first on the busiest word.
+	Repeats uint8
+	// Start is the instant, now or later, from which the request's latency counts. Each level
+	// moves it on to when the request leaves that level's queue.
+	Start sim.Time
+	// Account is charged with the request and with all traffic that it causes.
+	Account *Account
+	// Reply receives the time at which data arrives, or at which a write has been taken by
+	// a write-back cache or by DRAM.
+	Reply *Reply
+}
+
+// A Port takes requests. It never refuses one: back-pressure shows as a later reply.
+type Port interface {
+	// Access either calls r.Reply.Extend before it returns, or calls r.Reply.Defer and
+	// later r.Reply.Resolve. It may change r.
+	Access(r *Request)
+	// Invalidate drops what the private caches behind this port hold, as an acquire fence does.
+	Invalidate()
+}
+
+// A Reply collects the completion time of any number of requests.
+type Reply struct {
+	At      sim.Time // the latest completion known so far
+	Pending int32    // requests whose completion is not yet known
+	// Owner is woken, from inside Resolve, when Pending falls to zero. At is then final, and
+	// usually still in the future. Resolve is never called from inside Access.
+	Owner sim.Waker
+}
+
+// Extend records a completion that is known at once.
+func (r *Reply) Extend(at sim.Time) { r.At = max(r.At, at) }
+
+// Defer records a request whose completion will be given to Resolve.
+func (r *Reply) Defer() { r.Pending++ }
+
+// Resolve records the completion, now or later, of a deferred request.
+func (r *Reply) Resolve(at sim.Time) {
+	r.At = max(r.At, at)
+	if r.Pending--; r.Pending == 0 && r.Owner != nil {
+		r.Owner.Wake()
+	}
+}
+
+// Span splits the bytes from addr to addr+size into the first block's words and the rest.
+func Span(addr Address, size Bytes) (block Address, words uint32, taken Bytes) {
+	offset := Bytes(addr % BlockBytes)
+	taken = min(size, BlockBytes-offset)
+	first, last := offset/WordBytes, (offset+taken-1)/WordBytes
+	return addr - Address(offset), uint32(uint64(2)<<last - uint64(1)<<first), taken
+}

@@ -1,0 +1,90 @@
+package sim
+
+import akita "github.com/sarchlab/akita/v3/sim"
+
+// A Waker is something that a domain wakes at a cycle it asked for. A wake-up cannot be
+// withdrawn, so a Waker that changes its plans must tolerate a needless one.
+type Waker interface{ Wake() }
+
+// WakeFunc makes a Waker of a function.
+type WakeFunc func()
+
+// Wake calls f.
+func (f WakeFunc) Wake() { f() }
+
+// A Domain is everything that runs on one clock. It is an Akita component.
+type Domain struct {
+	*akita.ComponentBase
+	engine *Engine
+	period Time
+	due    Time // of the earliest wake-up; stale while the domain runs
+	wheel  wheel
+}
+
+// NewDomain adds a clock domain. Its name follows Akita's rules, as in "Gpu" or "Dram[1]".
+// Of two domains with work at one instant, the one added first runs first.
+func (e *Engine) NewDomain(name string, clock Hz) *Domain {
+	d := &Domain{ComponentBase: akita.NewComponentBase(name), engine: e, period: clock.Period(), due: never}
+	e.domains = append(e.domains, d)
+	return d
+}
+
+// Engine is the engine that the domain belongs to.
+func (d *Domain) Engine() *Engine { return d.engine }
+
+// Now is the current cycle, or the next one if the present instant lies between two.
+func (d *Domain) Now() Cycle {
+	if d.engine.running == d {
+		return d.wheel.now
+	}
+	return d.Cycle(d.engine.now)
+}
+
+// Time is the instant at which cycle c starts.
+func (d *Domain) Time(c Cycle) Time { return Time(c) * d.period }
+
+// Cycle is the first cycle that starts at or after t.
+func (d *Domain) Cycle(t Time) Cycle { return Cycle((t + d.period - 1) / d.period) }
+
+// Schedule wakes who at the given cycle, or as soon as possible if that has passed.
+// It may be called from any domain.
+func (d *Domain) Schedule(at Cycle, who Waker) {
+	e := d.engine
+	if e.running == d {
+		d.wheel.add(max(at, d.wheel.now), who)
+		return
+	}
+	now := d.Cycle(e.now)
+	at = max(at, now)
+	d.wheel.advance(now)
+	d.wheel.add(at, who)
+	d.due = min(d.due, d.Time(at))
+	e.horizon = min(e.horizon, d.due)
+}
+
+// Handle runs one Akita event: all of the domain's cycles before another domain's next work.
+func (d *Domain) Handle(akita.Event) error {
+	e := d.engine
+	e.running = d
+	for at, ok := d.wheel.next(); ; {
+		e.now = d.Time(at)
+		d.wheel.advance(at)
+		d.wheel.fire()
+		if at, ok = d.wheel.next(); !ok {
+			d.due = never
+			break
+		}
+		if d.due = d.Time(at); d.due >= e.horizon || e.stopped {
+			break
+		}
+	}
+	e.running = nil
+	e.scheduleNext()
+	return nil
+}
+
+// NotifyRecv is part of Akita's component interface.
+func (d *Domain) NotifyRecv(akita.VTimeInSec, akita.Port) {}
+
+// NotifyPortFree is part of Akita's component interface.
+func (d *Domain) NotifyPortFree(akita.VTimeInSec, akita.Port) {}

@@ -1,0 +1,64 @@
+package sim
+
+import akita "github.com/sarchlab/akita/v3/sim"
+
+// Akita's id generator is global and races on first use.
+func init() { akita.GetIDGenerator() }
+
+// An Engine runs clock domains in time order on an Akita engine.
+//
+// Akita's time is a float and its equal times have no stable order, so only one domain's
+// event is queued at a time, chosen by integer time and then by the order of the domains.
+type Engine struct {
+	akita   *akita.SerialEngine
+	domains []*Domain
+	running *Domain
+	now     Time
+	horizon Time // when a domain other than the running one next has work
+	stopped bool
+	stretch stretch
+}
+
+// NewEngine returns an engine at time zero.
+func NewEngine() *Engine { return &Engine{akita: akita.NewSerialEngine()} }
+
+// Now is the current instant.
+func (e *Engine) Now() Time { return e.now }
+
+// Run returns when no wake-up is left or Stop has been called. Calling it again resumes.
+func (e *Engine) Run() {
+	e.stopped = false
+	e.scheduleNext()
+	_ = e.akita.Run() // the serial engine has no failure to report
+}
+
+// Stop makes Run return at the end of the current cycle.
+func (e *Engine) Stop() { e.stopped = true }
+
+func (e *Engine) scheduleNext() {
+	var first *Domain
+	due := never
+	e.horizon = never
+	for _, d := range e.domains {
+		if d.due < due {
+			first, due, e.horizon = d, d.due, due
+		} else {
+			e.horizon = min(e.horizon, d.due)
+		}
+	}
+	if first == nil || e.stopped {
+		return
+	}
+	e.stretch = stretch{akita.VTimeInSec(due.Seconds()), first}
+	e.akita.Schedule(&e.stretch)
+}
+
+// stretch is the Akita event that runs a domain.
+type stretch struct {
+	at     akita.VTimeInSec
+	domain *Domain
+}
+
+func (s *stretch) Time() akita.VTimeInSec { return s.at }
+func (s *stretch) Handler() akita.Handler { return s.domain }
+func (s *stretch) IsSecondary() bool      { return false }
