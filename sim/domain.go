@@ -83,8 +83,10 @@ func (d *Domain) Handle(akita.Event) error {
 	return nil
 }
 
-// NotifyRecv is part of Akita's component interface.
-func (d *Domain) NotifyRecv(akita.VTimeInSec, akita.Port) {}
+// NotifyRecv is how Akita says that a link has put a message in one of the domain's ports.
+func (d *Domain) NotifyRecv(now akita.VTimeInSec, port akita.Port) {
+	port.Retrieve(now).(interface{ open() }).open()
+}
 
-// NotifyPortFree is part of Akita's component interface.
+// NotifyPortFree is part of Akita's component interface. A link is never busy.
 func (d *Domain) NotifyPortFree(akita.VTimeInSec, akita.Port) {}

@@ -1,6 +1,10 @@
 package sim
 
-import akita "github.com/sarchlab/akita/v3/sim"
+import (
+	"slices"
+
+	akita "github.com/sarchlab/akita/v3/sim"
+)
 
 // Akita's id generator is global and races on first use.
 func init() { akita.GetIDGenerator() }
@@ -14,7 +18,8 @@ type Engine struct {
 	domains []*Domain
 	running *Domain
 	now     Time
-	horizon Time // when a domain other than the running one next has work
+	horizon Time // when the running domain must yield: at another's work, or at end
+	end     Time // the first instant that the current run leaves alone
 	stopped bool
 	stretch stretch
 }
@@ -26,10 +31,22 @@ func NewEngine() *Engine { return &Engine{akita: akita.NewSerialEngine()} }
 func (e *Engine) Now() Time { return e.now }
 
 // Run returns when no wake-up is left or Stop has been called. Calling it again resumes.
-func (e *Engine) Run() {
-	e.stopped = false
+func (e *Engine) Run() { e.RunUntil(never - 1) }
+
+// RunUntil is like Run, but leaves the wake-ups after last for another call. If it returns for
+// that reason, the time is then last. How a run is cut up makes no difference to it.
+func (e *Engine) RunUntil(last Time) {
+	e.stopped, e.end = false, last+1
 	e.scheduleNext()
 	_ = e.akita.Run() // the serial engine has no failure to report
+	if !e.stopped && !e.Idle() {
+		e.now = max(e.now, last)
+	}
+}
+
+// Idle reports, between runs, that no wake-up is left.
+func (e *Engine) Idle() bool {
+	return !slices.ContainsFunc(e.domains, func(d *Domain) bool { return d.due != never })
 }
 
 // Stop makes Run return at the end of the current cycle.
@@ -37,8 +54,8 @@ func (e *Engine) Stop() { e.stopped = true }
 
 func (e *Engine) scheduleNext() {
 	var first *Domain
-	due := never
-	e.horizon = never
+	due := e.end
+	e.horizon = e.end
 	for _, d := range e.domains {
 		if d.due < due {
 			first, due, e.horizon = d, d.due, due
@@ -49,7 +66,7 @@ func (e *Engine) scheduleNext() {
 	if first == nil || e.stopped {
 		return
 	}
-	e.stretch = stretch{akita.VTimeInSec(due.Seconds()), first}
+	e.stretch = stretch{due.akita(), first}
 	e.akita.Schedule(&e.stretch)
 }
 

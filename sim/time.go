@@ -2,7 +2,11 @@
 // domain, work is counted in integer cycles on a timing wheel.
 package sim
 
-import "math"
+import (
+	"math"
+
+	akita "github.com/sarchlab/akita/v3/sim"
+)
 
 // Time is an instant or a span in femtoseconds. It is the common measure between clocks.
 type Time int64
@@ -19,6 +23,8 @@ const never Time = math.MaxInt64
 
 // Seconds converts t to seconds.
 func (t Time) Seconds() float64 { return float64(t) / float64(Second) }
+
+func (t Time) akita() akita.VTimeInSec { return akita.VTimeInSec(t.Seconds()) }
 
 // Cycle counts ticks of one clock.
 type Cycle int64
