@@ -1,0 +1,176 @@
+package cache
+
+import (
+	"cmp"
+
+	"clsim/internal/param"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// Params describe one level of cache. Cycles are those of Clock. Size, Ways, Line, MSHRs and
+// Latency are required. A rate that is left out is no limit.
+type Params struct {
+	Private bool   `json:"private"` // one instance per compute unit; otherwise one for all
+	Clock   sim.Hz `json:"clock"`   // the device's by default
+
+	Size   mem.Bytes `json:"size"` // of one instance, over all its banks
+	Ways   int       `json:"ways"`
+	Line   mem.Bytes `json:"line"`   // 32, 64, 128 or 256
+	Sector mem.Bytes `json:"sector"` // the part of a line that can be present alone; the line by default
+	Fetch  mem.Bytes `json:"fetch"`  // the aligned part of a line that a miss reads; the sector by default
+
+	Banks      int       `json:"banks"`      // or slices, over all partitions; 1 by default
+	Interleave mem.Bytes `json:"interleave"` // consecutive bytes in one bank; the line by default
+	Index      string    `json:"index"`      // plain (the default) or hashed, for both bank and set
+
+	Replacement string `json:"replacement"` // lru (the default), fifo or random
+	// WritePolicy is write-back (the default) or one that passes every write on: write-through
+	// allocates, write-around only updates what is present, and write-evict drops it.
+	WritePolicy string `json:"write_policy"`
+	// DirtyWays is the most dirty lines in a set, all by default. Beyond it the oldest is
+	// written back, and stays.
+	DirtyWays int `json:"dirty_ways"`
+	// MSHRs is the misses that each bank may have in flight. It may have as many write-backs.
+	MSHRs int `json:"mshrs"`
+
+	// Latency is what this level adds to a request, hit or miss: a hit in the second level
+	// takes the sum of two.
+	Latency       sim.Cycle `json:"latency"`
+	Bandwidth     float64   `json:"bandwidth"`      // bytes a cycle, for each bank
+	Lookups       float64   `json:"lookups"`        // lines looked up a cycle, for each bank
+	LinkBandwidth float64   `json:"link_bandwidth"` // bytes a cycle each way, for each client
+	// PartialWriteInterval is the cycles for which a write of part of a sector holds its bank,
+	// as where error correction makes it a read-modify-write.
+	PartialWriteInterval float64 `json:"partial_write_interval"`
+
+	Atomics    Atomics    `json:"atomics"`
+	Partitions Partitions `json:"partitions"`
+}
+
+// Atomics is the timing of atomic operations in a shared cache.
+type Atomics struct {
+	Latency  sim.Cycle `json:"latency"`  // beyond a hit's
+	Interval float64   `json:"interval"` // cycles between two operations on one line
+}
+
+// Partitions divide a shared cache's banks and clients. An address has its home in one
+// partition, and the others keep copies of what their own clients read.
+type Partitions struct {
+	Count     int       `json:"count"`     // 1 (the default), 2, 4 or 8
+	Latency   sim.Cycle `json:"latency"`   // added by a trip to another partition and back
+	Bandwidth float64   `json:"bandwidth"` // bytes a cycle out of each partition
+}
+
+const (
+	plain  = "plain"
+	hashed = "hashed"
+
+	lru    = "lru"
+	fifo   = "fifo"
+	random = "random"
+
+	writeBack    = "write-back"
+	writeThrough = "write-through"
+	writeAround  = "write-around"
+	writeEvict   = "write-evict"
+)
+
+// The limits lie well above real hardware, and keep the host's memory and sim.Time in range.
+const (
+	maxLine         = 256
+	maxWays         = 64
+	maxBanks        = 1024
+	maxPartitions   = 8
+	maxMSHRs        = 4096
+	maxSharedLines  = 1 << 24
+	maxPrivateLines = 1 << 17
+	maxCycles       = 100_000
+	minRate         = 0.001
+	maxRate         = 1 << 20
+)
+
+// withDefaults fills in the optional keys.
+func (p *Params) withDefaults() Params {
+	q := *p
+	q.Sector = cmp.Or(q.Sector, q.Line)
+	q.Fetch = cmp.Or(q.Fetch, q.Sector)
+	q.Banks = cmp.Or(q.Banks, 1)
+	q.Interleave = cmp.Or(q.Interleave, q.Line)
+	q.Index = cmp.Or(q.Index, plain)
+	q.Replacement = cmp.Or(q.Replacement, lru)
+	q.WritePolicy = cmp.Or(q.WritePolicy, writeBack)
+	q.DirtyWays = cmp.Or(q.DirtyWays, q.Ways)
+	q.Partitions.Count = cmp.Or(q.Partitions.Count, 1)
+	return q
+}
+
+// Check reports the first impossible parameter.
+func (p *Params) Check() error {
+	var c param.Checker
+	q := p.withDefaults()
+	q.checkGeometry(&c)
+	q.checkPolicies(&c)
+	q.checkTiming(&c)
+	return c.Err()
+}
+
+func (p *Params) checkGeometry(c *param.Checker) {
+	param.PowerOfTwo(c, "line", p.Line, beatBytes, maxLine)
+	param.PowerOfTwo(c, "sector", p.Sector, beatBytes, p.Line)
+	param.PowerOfTwo(c, "fetch", p.Fetch, p.Sector, p.Line)
+	param.Range(c, "ways", p.Ways, 1, maxWays)
+	param.Range(c, "banks", p.Banks, 1, maxBanks)
+	param.PowerOfTwo(c, "interleave", p.Interleave, p.Line, 1<<20)
+	param.PowerOfTwo(c, "partitions.count", p.Partitions.Count, 1, maxPartitions)
+	if c.Err() != nil {
+		return
+	}
+	c.Require(p.Banks%p.Partitions.Count == 0, "banks",
+		"is %d but must be a multiple of the %d partitions", p.Banks, p.Partitions.Count)
+
+	lines := mem.Bytes(maxSharedLines)
+	if p.Private {
+		lines = maxPrivateLines
+	}
+	unit := mem.Bytes(p.Ways*p.Banks) * p.Interleave
+	c.Require(p.Size <= lines*p.Line, "size", "is %v but must be at most %v (%d lines)",
+		p.Size, lines*p.Line, int64(lines))
+	c.Require(p.Size > 0 && p.Size%unit == 0, "size",
+		"is %v but must be a multiple of %v (%d ways x %d banks x %d bytes), such as %v",
+		p.Size, unit, p.Ways, p.Banks, int64(p.Interleave), max(p.Size/unit, 1)*unit)
+}
+
+func (p *Params) checkPolicies(c *param.Checker) {
+	c.OneOf("index", p.Index, plain, hashed)
+	c.OneOf("replacement", p.Replacement, lru, fifo, random)
+	c.OneOf("write_policy", p.WritePolicy, writeBack, writeThrough, writeAround, writeEvict)
+	param.Range(c, "dirty_ways", p.DirtyWays, 1, p.Ways)
+	c.Require(p.DirtyWays == p.Ways || p.WritePolicy == writeBack, "dirty_ways",
+		"is set but a %s cache has no dirty lines", p.WritePolicy)
+	param.Range(c, "mshrs", p.MSHRs, 1, maxMSHRs)
+	if p.Private {
+		c.Require(p.Partitions.Count == 1, "partitions.count", "is set but only a shared cache has partitions")
+		c.Require(p.Atomics == Atomics{}, "atomics", "is set but atomics run in the first shared cache")
+	}
+}
+
+func (p *Params) checkTiming(c *param.Checker) {
+	if p.Clock != 0 {
+		param.Range(c, "clock", p.Clock, 1e6, 1e11)
+	}
+	param.Range(c, "latency", p.Latency, 1, maxCycles)
+	param.Range(c, "atomics.latency", p.Atomics.Latency, 0, maxCycles)
+	param.Range(c, "atomics.interval", p.Atomics.Interval, 0, maxCycles)
+	param.Range(c, "partial_write_interval", p.PartialWriteInterval, 0, maxCycles)
+	param.Range(c, "partitions.latency", p.Partitions.Latency, 0, maxCycles)
+	rate := func(key string, value float64) {
+		if value != 0 {
+			param.Range(c, key, value, minRate, maxRate)
+		}
+	}
+	rate("bandwidth", p.Bandwidth)
+	rate("lookups", p.Lookups)
+	rate("link_bandwidth", p.LinkBandwidth)
+	rate("partitions.bandwidth", p.Partitions.Bandwidth)
+}
