@@ -1,18 +1,12 @@
 package pipes
 
 import (
+	"fmt"
+
 	"clsim/internal/opencl/ir"
 	"clsim/mem"
 	"clsim/sim"
 )
-
-// A Pipe holds packets in order.
-type Pipe struct{}
-
-// An End is one launch's use of a pipe.
-type End struct {
-	Pipe *Pipe
-}
 
 // A Call is one pipe function, called together by some lanes of a wavefront. A call by a
 // sub-group or work-group has one lane. The slices have an element for each lane, and the
@@ -27,20 +21,66 @@ type Call struct {
 	Packets []byte   // back to back: given by a write, filled by a read
 	Results []uint64 // filled with each lane's status, id or number of packets
 
-	// Failed is the number of lanes that found the pipe full or empty.
+	// Failed is the number of lanes that found the pipe full or empty. A lane that reserves no
+	// packets fails without being counted.
 	Failed int
+
+	claim    claim
+	progress progress
 }
 
 // Begin starts a call, which must then be stepped to its end.
-func (e *End) Begin(c *Call) {}
+func (e *End) Begin(c *Call) {
+	c.Failed, c.claim = 0, claim{}
+	c.progress = progress{next: e.Pipe.ring.begin(c.Op)}
+}
 
 // Step does the part of the call that happens now, and sends that part's requests to port, to
 // be answered in reply. Unless it returns true, the caller steps again once the reply is complete.
-// When it returns true the results are filled in; the last requests, which move the packets,
-// may still be in flight. An error is a misuse that the standard leaves undefined.
+// When it returns true the results are filled in; the last requests, which move the packets or
+// commit them, may still be in flight. An error is a misuse that the standard leaves undefined.
 func (e *End) Step(c *Call, now sim.Time, port mem.Port, reply *mem.Reply) (done bool, err error) {
+	s := &e.step
+	s.call, s.progress, s.side = c, &c.progress, c.direction()
+	s.now, s.port, s.reply, s.misuse = now, port, reply, nil
+	s.order.tick(now)
+	s.next = s.next(s)
+	if s.misuse != nil {
+		return true, fmt.Errorf("%v: pipe %q: %w", c.Pos, e.Pipe.Name(), s.misuse)
+	}
+	if s.next != nil {
+		return false, nil
+	}
+	e.Pipe.failed[s.side] += int64(c.Failed)
+	if s.side == writing {
+		e.FailedWrites += int64(c.Failed)
+	} else {
+		e.FailedReads += int64(c.Failed)
+	}
 	return true, nil
 }
 
-// Changes counts the times that anything a call could observe has changed.
-func (p *Pipe) Changes() uint64 { return 0 }
+// direction is a side of a pipe.
+type direction uint8
+
+const (
+	reading direction = iota
+	writing
+)
+
+func (d direction) other() direction { return d ^ 1 }
+
+func (d direction) String() string { return [...]string{"read", "write"}[d] }
+
+func (c *Call) direction() direction {
+	switch c.Op {
+	case ir.PipeWrite, ir.PipeReserveWrite, ir.PipeWriteAt, ir.PipeCommitWrite:
+		return writing
+	default:
+		return reading
+	}
+}
+
+// reserves tells a reservation from a plain read or write, which claims, moves and commits
+// one packet for each lane.
+func (c *Call) reserves() bool { return c.Op == ir.PipeReserveRead || c.Op == ir.PipeReserveWrite }

@@ -1,0 +1,121 @@
+// Package pipes is OpenCL 2.0 pipes. What each call does is decided once, in order.go. A
+// placement decides only how long it takes: a ring in memory turns it into requests, by one of
+// three protocols.
+package pipes
+
+import (
+	"fmt"
+	"math"
+
+	"clsim/internal/param"
+	"clsim/mem"
+)
+
+// The placements.
+const (
+	Memory = "memory" // a ring in global memory
+	FIFO   = "fifo"   // on chip
+)
+
+// The protocols of a ring in memory.
+const (
+	Streaming = "streaming"
+	AMD       = "amd"
+	Intel     = "intel"
+)
+
+const (
+	maxPacketBytes = 64 << 10
+	maxPackets     = math.MaxInt32
+	maxPipeBytes   = 64 << 30
+)
+
+// A Spec describes a pipe.
+type Spec struct {
+	Name                 string
+	PacketBytes, Packets int
+	Placement, Protocol  string
+}
+
+// Check reports the first impossible field. The other functions take only a Spec that passes.
+func (s Spec) Check() error {
+	var c param.Checker
+	param.Range(&c, "packet_bytes", s.PacketBytes, 1, maxPacketBytes)
+	param.Range(&c, "packets", s.Packets, 1, maxPackets)
+	c.Require(int64(s.Packets)*int64(s.PacketBytes) <= maxPipeBytes, "packets",
+		"is %d, but that many packets of %d bytes exceed the limit of %d GiB", s.Packets, s.PacketBytes, maxPipeBytes>>30)
+	c.Require(s.Placement != FIFO, "placement", "is %q, which is not supported yet; use %s", FIFO, Memory)
+	c.OneOf("placement", s.Placement, Memory)
+	c.OneOf("protocol", s.Protocol, Streaming, AMD, Intel)
+	return c.Err()
+}
+
+// Footprint is the memory that the pipe's header and slots take.
+func Footprint(s Spec) mem.Bytes {
+	r := newRing(s, 0)
+	return r.headerBytes + mem.Bytes(r.slots*r.packetBytes)
+}
+
+// A Pipe holds packets in order.
+type Pipe struct {
+	spec  Spec
+	order order
+	ring  ring
+
+	failed    [2]int64 // by direction
+	lostSwaps int64
+}
+
+// New returns an empty pipe whose footprint starts at base, a multiple of mem.BlockBytes.
+func New(s Spec, base mem.Address) *Pipe {
+	return &Pipe{spec: s, order: newOrder(s, base), ring: newRing(s, base)}
+}
+
+// Name is the pipe's name.
+func (p *Pipe) Name() string { return p.spec.Name }
+
+// Spec is what the pipe was made from.
+func (p *Pipe) Spec() Spec { return p.spec }
+
+// Changes counts the times that anything a call could observe has changed: every claim and
+// every commit. Failed calls, queries and accesses within a reservation leave it alone.
+func (p *Pipe) Changes() uint64 { return p.order.changes }
+
+// An End is one launch's use of a pipe.
+type End struct {
+	Pipe *Pipe
+	Counters
+
+	header, packets *mem.Account
+	step            step
+}
+
+// Counters count one launch's calls.
+type Counters struct {
+	Written, Read int64 // packets committed
+	// FailedWrites and FailedReads count work-items, and groups calling as one, that found the
+	// pipe full or empty.
+	FailedWrites, FailedReads int64
+	// ReadBytes is the bytes of packets loaded. A reserved packet may be loaded twice, or never.
+	ReadBytes mem.Bytes
+}
+
+// Open starts a launch's use of the pipe. Requests for packets are charged to packets and all
+// others to header. A launch that takes the pipe as two arguments needs one End for both.
+func (p *Pipe) Open(header, packets *mem.Account) *End {
+	e := &End{Pipe: p, header: header, packets: packets}
+	e.step = step{end: e, order: &p.order, ring: &p.ring}
+	return e
+}
+
+// Close is called when the launch has ended. It reports a reservation that was not committed.
+func (e *End) Close() error {
+	for _, d := range []direction{writing, reading} {
+		for r := range e.Pipe.order.uncommitted(d) {
+			if r.end == e {
+				return fmt.Errorf("pipe %q: the kernel ended without committing the %v reservation made at %v", e.Pipe.Name(), d, r.pos)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,52 @@
+package pipes
+
+const chunkBytes = 16 << 10
+
+// A store keeps packets as one endless stream of bytes, in chunks that exist from their first
+// use until they have been read. A pipe therefore costs what it holds, not what it could hold.
+// Bytes that were never written are zero.
+type store struct {
+	packetBytes uint64
+	chunks      queue[*[chunkBytes]byte]
+	spare       []*[chunkBytes]byte
+}
+
+func newStore(s Spec) store { return store{packetBytes: uint64(s.PacketBytes)} }
+
+func (s *store) write(first uint64, packets []byte) {
+	for at, done := first*s.packetBytes, 0; done < len(packets); {
+		done += copy(s.from(at+uint64(done)), packets[done:])
+	}
+}
+
+func (s *store) read(first uint64, packets []byte) {
+	for at, done := first*s.packetBytes, 0; done < len(packets); {
+		done += copy(packets[done:], s.from(at+uint64(done)))
+	}
+}
+
+// from gives the stream from a byte to the end of its chunk.
+func (s *store) from(at uint64) []byte {
+	for s.chunks.tail <= at/chunkBytes {
+		*s.chunks.push() = nil
+	}
+	chunk := s.chunks.at(at / chunkBytes)
+	if *chunk == nil {
+		if last := len(s.spare) - 1; last >= 0 {
+			*chunk, s.spare = s.spare[last], s.spare[:last]
+			clear((*chunk)[:])
+		} else {
+			*chunk = new([chunkBytes]byte)
+		}
+	}
+	return (*chunk)[at%chunkBytes:]
+}
+
+// release forgets the packets before first.
+func (s *store) release(first uint64) {
+	for !s.chunks.empty() && s.chunks.head < first*s.packetBytes/chunkBytes {
+		if chunk := *s.chunks.pop(); chunk != nil {
+			s.spare = append(s.spare, chunk)
+		}
+	}
+}
