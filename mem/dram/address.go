@@ -1,0 +1,81 @@
+package dram
+
+import (
+	"cmp"
+	"math/bits"
+
+	"clsim/mem"
+)
+
+// addressMap says where bytes are kept. Addresses are dealt to the channels in turn; from the
+// top, a channel's own address then reads row, bank, column, bank group, column.
+type addressMap struct {
+	channels                        uint64
+	channelShift                    uint
+	groupShift, bankShift, rowShift uint
+	groupMask, bankMask             uint64
+	groupBits                       uint
+	hashChannels, hashBanks         bool
+	piece                           mem.Bytes // the most of a block that is sure to lie in one row
+	burstTops                       uint32    // the last word of each of a block's bursts
+}
+
+func newAddressMap(p *Params) addressMap {
+	groupInterleave := cmp.Or(p.GroupInterleave, p.RowSize)
+	a := addressMap{
+		channels:     uint64(p.Channels),
+		channelShift: log2(p.Interleave),
+		groupShift:   log2(groupInterleave),
+		bankShift:    log2(p.RowSize) + log2(p.BankGroups),
+		rowShift:     log2(p.RowSize) + log2(p.BankGroups*p.BanksPerGroup),
+		groupMask:    uint64(p.BankGroups - 1),
+		bankMask:     uint64(p.BankGroups*p.BanksPerGroup - 1),
+		groupBits:    log2(p.BankGroups),
+		hashChannels: p.HashChannels,
+		hashBanks:    p.HashBanks,
+		piece:        min(mem.BlockBytes, p.Interleave, groupInterleave),
+	}
+	for end := p.BurstBytes; end <= mem.BlockBytes; end += p.BurstBytes {
+		a.burstTops |= 1 << (end/mem.WordBytes - 1)
+	}
+	return a
+}
+
+// channel gives the channel that holds addr, and the address within it.
+func (a *addressMap) channel(addr mem.Address) (channel int, within uint64) {
+	shift := a.channelShift % 64
+	chunk := uint64(addr) >> shift
+	round, turn := chunk/a.channels, chunk%a.channels
+	if a.hashChannels {
+		// Rotating each round keeps consecutive addresses spread exactly evenly.
+		if turn += hash(round) * a.channels >> 32; turn >= a.channels {
+			turn -= a.channels
+		}
+	}
+	return int(turn), round<<shift | uint64(addr)&(1<<shift-1)
+}
+
+// bank gives the bank and row of an address within a channel. A bank's low bits are its group.
+func (a *addressMap) bank(within uint64) (bank uint8, row uint32) {
+	high := within >> (a.rowShift % 64)
+	index := within>>(a.bankShift%64)<<(a.groupBits%64) | within>>(a.groupShift%64)&a.groupMask
+	if a.hashBanks {
+		index ^= hash(high)
+	}
+	return uint8(index & a.bankMask), uint32(high)
+}
+
+// bursts counts the bursts that hold any of a block's words.
+func (a *addressMap) bursts(words uint32) int {
+	rest := ^a.burstTops // adding it carries any of a burst's other words into its last
+	return bits.OnesCount32((words&rest + rest | words) & a.burstTops)
+}
+
+// hash gives 32 bits that each depend on all of x.
+func hash(x uint64) uint64 {
+	const golden = 0x9e3779b97f4a7c15
+	x *= golden
+	return (x ^ x>>32) * golden >> 32
+}
+
+func log2[T ~int | ~int64](n T) uint { return uint(bits.TrailingZeros64(uint64(n))) }

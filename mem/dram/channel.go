@@ -1,0 +1,171 @@
+package dram
+
+import (
+	"math/bits"
+
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// controller is what the channels of a memory share.
+type controller struct {
+	timing
+	capacity  [2]int // of the read and write queues
+	bankQueue uint16
+	groupMask uint8
+	answers   []answer // decided and not yet given
+}
+
+type answer struct {
+	reply *mem.Reply
+	at    sim.Cycle
+}
+
+func newController(p *Params) controller {
+	return controller{
+		timing:    newTiming(p),
+		capacity:  [2]int{p.ReadQueue, p.WriteQueue},
+		bankQueue: uint16(p.BankQueue),
+		groupMask: uint8(p.BankGroups - 1),
+	}
+}
+
+func (c *controller) answer(r *request, at sim.Cycle) {
+	if r.reply != nil {
+		c.answers = append(c.answers, answer{r.reply, at})
+	}
+}
+
+// A bankSet has a bit for each bank.
+type bankSet uint64
+
+func only(bank uint8) bankSet { return 1 << (bank % maxBanks) }
+
+// A channel passes each request from its arrivals to the read or write queue, then to its
+// bank's queue, and from there to the commands that serve it.
+type channel struct {
+	*controller
+	now  sim.Cycle // of the last step
+	next sim.Cycle // no step comes earlier; never when the channel is empty
+
+	arrivals       arrivals
+	arrivingWrites int
+	pool           pool
+
+	// The read and write queues are kept by bank. One of them at a time feeds the banks' queues.
+	held      [2]int
+	heldBanks [2]bankSet
+	feeding   direction
+	owed      int     // requests still to be fed before the other queue may take over
+	fullBanks bankSet // those whose queue has no room
+
+	scheduler
+}
+
+func newChannel(p *Params, shared *controller) channel {
+	return channel{
+		controller: shared,
+		next:       never,
+		pool:       pool{entries: make([]entry, 1)},
+		scheduler:  newScheduler(p, shared.refi),
+	}
+}
+
+// arrive returns the place for a request that reaches the controller at the given cycle.
+func (c *channel) arrive(at sim.Cycle, dir direction) *request {
+	c.next = min(c.next, at)
+	c.arrivingWrites += int(dir)
+	return c.arrivals.insert(at)
+}
+
+// firstReply is a cycle before which nothing that is still to be answered completes.
+func (c *channel) firstReply() sim.Cycle {
+	if c.arrivingWrites > 0 {
+		return c.next
+	}
+	return c.next + c.toData
+}
+
+// advance takes every step up to and including the given cycle. A request can first have a command
+// in the cycle after it arrives, so those that have yet to be sent change none of these steps.
+func (c *channel) advance(until sim.Cycle) {
+	for {
+		command := min(c.column.at, c.activate.at)
+		at := min(command, c.admission())
+		if at > until {
+			c.next = at
+			return
+		}
+		c.now = at
+		switch {
+		case at >= c.refreshAt:
+			c.refresh()
+		case at < command:
+			c.admit()
+		case at == c.column.at:
+			c.serve()
+			c.feed()
+		default:
+			c.openRow()
+		}
+	}
+}
+
+// admission is when the first arrival can join its queue, as far as is known.
+func (c *channel) admission() sim.Cycle {
+	if c.arrivals.size == 0 {
+		return never
+	}
+	first := c.arrivals.at(0)
+	if c.held[first.dir&1] == c.capacity[first.dir&1] {
+		return never
+	}
+	return max(first.at, c.now)
+}
+
+// admit moves the first arrival to the read or write queue.
+func (c *channel) admit() {
+	r := &c.arrivals.at(0).request
+	c.arrivals.pop()
+	if r.dir == write {
+		c.arrivingWrites--
+		c.answer(r, c.now)
+	}
+	dir := r.dir & 1
+	c.pool.push(&c.banks[r.bank].held[dir], c.pool.add(r))
+	c.held[dir]++
+	c.heldBanks[dir] |= only(r.bank)
+	c.feed()
+}
+
+// feed moves requests into the banks' queues while any has room. Reads have the right of way
+// until the write queue is full or the banks have nothing to do. Then as many writes go as are
+// waiting, and after them at least as many reads as are waiting, so that neither starves.
+func (c *channel) feed() {
+	for {
+		if c.owed == 0 && (c.feeding == write || c.mustDrain()) {
+			c.feeding ^= 1
+			c.owed = c.held[c.feeding&1]
+			continue
+		}
+		dir := c.feeding & 1
+		fed := c.heldBanks[dir] &^ c.fullBanks
+		if fed == 0 {
+			return
+		}
+		i := uint8(bits.TrailingZeros64(uint64(fed)))
+		held := &c.banks[i].held[dir]
+		s := c.pool.pop(held)
+		if held.head == 0 {
+			c.heldBanks[dir] &^= only(i)
+		}
+		c.held[dir]--
+		c.owed = max(c.owed-1, 0)
+		c.enqueue(i, s)
+	}
+}
+
+func (c *channel) mustDrain() bool {
+	return c.held[write] == c.capacity[write] ||
+		c.held[write] > 0 && c.held[read] == 0 && c.column.banks|c.activate.banks == 0
+}

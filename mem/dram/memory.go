@@ -1,0 +1,125 @@
+// Package dram times DRAM: channels of banks with open rows, the distances between commands,
+// refresh, and a controller that issues whichever command is ready first.
+//
+// Nothing ticks. Requests are stamped with the cycle at which they arrive, and each channel steps
+// from one command to the next. A reply falls due well after the command that decides it, so the
+// channels lag behind the present by up to that much and then catch up together.
+package dram
+
+import (
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// A Memory is a set of channels behind one port.
+type Memory struct {
+	domain     *sim.Domain
+	index      int
+	addresses  addressMap
+	burstBytes mem.Bytes
+	latency    sim.Time
+	lag        sim.Cycle // the whole cycles in latency
+	controller controller
+	channels   []channel
+	busy       []*channel
+	due        sim.Cycle // of the next wake-up that is needed
+	waker      sim.Waker
+}
+
+// New adds a memory to the engine, in a clock domain of the given name, such as "Dram[0]".
+// It charges its traffic to Account.DRAMs[index]. The parameters must have passed Check.
+func New(p Params, index int, engine *sim.Engine, name string) *Memory {
+	m := &Memory{
+		domain:     engine.NewDomain(name, p.Clock),
+		index:      index,
+		addresses:  newAddressMap(&p),
+		burstBytes: p.BurstBytes,
+		latency:    p.Latency,
+		lag:        sim.Cycle(p.Latency / p.Clock.Period()),
+		controller: newController(&p),
+		channels:   make([]channel, p.Channels),
+		due:        never,
+	}
+	m.waker = sim.WakeFunc(m.catchUp)
+	for i := range m.channels {
+		m.channels[i] = newChannel(&p, &m.controller)
+	}
+	return m
+}
+
+// Access queues r, which reaches the controller at r.Start. An atomic is a read and a write.
+func (m *Memory) Access(r *mem.Request) {
+	if r.Kind == mem.Write {
+		m.send(r, write, r.Reply)
+		return
+	}
+	m.send(r, read, r.Reply)
+	if r.Kind == mem.Atomic {
+		m.send(r, write, nil)
+	}
+}
+
+// Invalidate does nothing: a memory has no private cache.
+func (m *Memory) Invalidate() {}
+
+// send passes each piece of r to its channel.
+func (m *Memory) send(r *mem.Request, dir direction, reply *mem.Reply) {
+	at := m.domain.Cycle(max(r.Start, m.domain.Engine().Now()))
+	counters := &r.Account.DRAMs[m.index]
+	pieceWords := uint(m.addresses.piece/mem.WordBytes) % 64
+	for addr, words := r.Block, uint64(r.Words); words != 0; addr, words = addr+mem.Address(m.addresses.piece), words>>pieceWords {
+		bursts := m.addresses.bursts(uint32(words & (1<<pieceWords - 1)))
+		if bursts == 0 {
+			continue
+		}
+		if dir == read {
+			counters.ReadBytes += mem.Bytes(bursts) * m.burstBytes
+		} else {
+			counters.WriteBytes += mem.Bytes(bursts) * m.burstBytes
+		}
+		if reply != nil {
+			reply.Defer()
+		}
+		channel, within := m.addresses.channel(addr)
+		c := &m.channels[channel]
+		if c.next == never {
+			m.busy = append(m.busy, c)
+		}
+		bank, row := m.addresses.bank(within)
+		*c.arrive(at, dir) = request{reply: reply, counters: counters, row: row, bank: bank, bursts: uint8(bursts), dir: dir}
+		m.wakeBy(c.firstReply() + m.lag)
+	}
+}
+
+func (m *Memory) wakeBy(at sim.Cycle) {
+	if at < m.due {
+		m.due = at
+		m.domain.Schedule(at, m.waker)
+	}
+}
+
+// catchUp brings the busy channels to the present, and gives the replies that this decides.
+func (m *Memory) catchUp() {
+	now := m.domain.Now()
+	if now < m.due {
+		return
+	}
+	busy, first := m.busy[:0], never
+	for _, c := range m.busy {
+		if c.next <= now {
+			c.advance(now)
+		}
+		if c.next != never {
+			busy = append(busy, c)
+			first = min(first, c.firstReply())
+		}
+	}
+	m.busy, m.due = busy, never
+	m.wakeBy(first + m.lag)
+
+	// Replies go last, since their owners may send more requests at once.
+	for _, a := range m.controller.answers {
+		a.reply.Resolve(m.domain.Time(a.at) + m.latency)
+	}
+	m.controller.answers = m.controller.answers[:0]
+}

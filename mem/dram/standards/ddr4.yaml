@@ -1,0 +1,34 @@
+# DDR4-2400: a 64-bit rank of 8 Gb x8 chips, 19.2 GB/s a channel.
+# Source: DRAMsim3, commit 2981759, DDR4_8Gb_x8_2400. The comments give its cycles.
+clock: 1200MHz
+bank_groups: 4
+banks_per_group: 4
+row_size: 8KiB
+burst_bytes: 64
+burst_cycles: 4
+refresh: true
+timing:
+  cl: 14.166ns        # 17
+  cwl: 10ns           # 12
+  rcd: 14.166ns       # 17
+  rcd_write: 14.166ns # 17
+  rp: 14.166ns        # 17
+  ras: 32.5ns         # 39
+  rtp: 7.5ns          # 9
+  wr: 15ns            # 18
+  rrd_s: 3.333ns      # 4
+  rrd_l: 5ns          # 6
+  faw: 21.666ns       # 26
+  ccd_s: 4
+  ccd_l: 6
+  wtr_s: 2.5ns        # 3
+  wtr_l: 7.5ns        # 9
+  rfc: 350ns          # 420
+  refi: 7800ns        # 9360
+
+# The controller is no part of the standard. The queues are DRAMsim3's; the rest is an estimate.
+interleave: 256
+group_interleave: 128
+read_queue: 32
+write_queue: 32
+bank_queue: 8
