@@ -3,7 +3,7 @@
 // give exactly the bits of ir.Eval.
 package lanes
 
-//go:generate go run -C gen . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -table ../table_amd64.go -pkg lanes
+//go:generate go run -C gen . -out ../avx2_amd64.s -go ../avx2_amd64.go
 
 import (
 	"unsafe"
