@@ -1,0 +1,119 @@
+# NVIDIA GeForce GTX 480 (Fermi GF100). The real part has no pipes (OpenCL 1.1), so a pipe here
+# shows what it would have done. Nothing here was measured on it. [n] is a source listed at the
+# end; [1] is another simulator's model.
+description: NVIDIA GeForce GTX 480, 15 Fermi SMs, 768 KiB L2, 177 GB/s GDDR5
+
+devices:
+  gpu:
+    type: gpu
+    next: l1
+    clock: 700MHz               # [1]; the lanes run at twice this, so each counts as two below
+    compute_units: 15           # [1]
+    wavefront_size: 32          # [1]
+    schedulers: 2               # [1]
+    issue_interval: 1           # [1]
+    wavefront_interval: 2       # estimate
+    wavefronts_per_unit: 48     # [1]
+    groups_per_unit: 8          # [1]
+    max_group_size: 1024        # [2]
+    concurrent_kernels: 16      # [3]
+    address_lanes: 32           # estimate: 16 load and store units
+    stores_in_flight: 32        # estimate
+    barrier_latency: 15         # estimate
+    dispatch:                   # estimates
+      launch_latency: 2000
+      group_interval: 4
+      wavefront_interval: 2
+      group_latency: 100
+    registers:
+      per_unit: 32768           # [1]
+      per_item: 63              # [2]
+      granule: 2                # estimate
+    local_memory:
+      size: 48KiB               # [1], with the 16 KiB L1
+      per_group: 48KiB          # [2]
+      banks: 32                 # [1]
+      interval: 1               # estimate
+      latency: 26               # [1]
+      shares_address_unit: true # estimate
+    operations:                 # 16 lanes a scheduler [1]; the slower rates and the latencies are estimates
+      integer:  {unit: core, lanes: 32, latency: 9}
+      multiply: {unit: core, lanes: 16, latency: 10}
+      float:    {unit: core, lanes: 32, latency: 9}
+      double:   {unit: core, lanes: 4, latency: 12}
+      special:  {unit: special, lanes: 4, latency: 20}
+      convert:  {unit: core, lanes: 16, latency: 10}
+      branch:   {unit: branch, lanes: 32, latency: 14}
+    compiler:                   # estimates
+      unroll: 4
+      unroll_budget: 128
+      sequences:
+        native:         {special: 1, float: 1}
+        divide:         {special: 1, float: 4}
+        sqrt:           {special: 2}
+        rsqrt:          {special: 1}
+        int_divide:     {special: 1, convert: 2, multiply: 5, integer: 9}
+        long_divide:    {special: 1, convert: 2, multiply: 30, integer: 35}
+        exp:            {special: 2, convert: 1, float: 7}
+        log:            {convert: 1, float: 17, integer: 8}
+        sin:            {convert: 2, float: 16, integer: 12}
+        cos:            {convert: 2, float: 16, integer: 13}
+        pow:            {special: 2, convert: 2, float: 50, integer: 16}
+        default:        {special: 1, float: 18, integer: 7}
+        divide_double:  {special: 1, double: 8, integer: 4}
+        sqrt_double:    {special: 1, double: 8, integer: 5}
+        rsqrt_double:   {special: 1, double: 5, integer: 4}
+        exp_double:     {double: 16, integer: 8}
+        log_double:     {special: 1, double: 28, integer: 12}
+        sin_double:     {convert: 2, double: 16, integer: 14}
+        cos_double:     {convert: 2, double: 16, integer: 14}
+        pow_double:     {special: 1, double: 85, integer: 35}
+        default_double: {special: 1, double: 28, integer: 12}
+
+caches:
+  l1:
+    private: true
+    next: l2
+    size: 16KiB                 # [1]
+    ways: 4                     # [1]
+    line: 128                   # [1]
+    index: hashed               # [1]
+    write_policy: write-evict   # estimate
+    mshrs: 64                   # [1]
+    latency: 35                 # [1]
+    bandwidth: 128              # estimate
+    lookups: 1                  # estimate
+  l2:
+    next: main
+    size: 768KiB                # [1]
+    banks: 12                   # [1]
+    ways: 8                     # [1]
+    line: 128                   # [1]
+    sector: 32                  # [1]
+    fetch: 64                   # derived: one burst
+    index: hashed               # estimate
+    write_policy: write-back    # [1]
+    mshrs: 64                   # estimate
+    latency: 120                # [1]
+    bandwidth: 32               # estimate
+    lookups: 1                  # estimate
+    link_bandwidth: 32          # estimate
+    atomics: {latency: 40, interval: 9} # estimate
+
+memories:
+  main:
+    standard: gddr5             # [1]
+    clock: 924MHz               # [1]
+    size: 1536MiB               # estimate
+    channels: 6                 # [1]
+    interleave: 256             # [1]
+    burst_bytes: 64             # derived: two chips a channel [1]
+    row_size: 4KiB              # derived likewise
+    timing: {cwl: 4.3ns}        # [1], 4 cycles
+    latency: 143ns              # [1], 100 core cycles
+    hash_channels: true         # estimate
+    hash_banks: true            # estimate
+
+# 1. GPGPU-Sim, commit 90ec339, SM2_GTX480 configuration.
+# 2. Compute capability 2.0 limits in the rtmemtracer occupancy calculator.
+# 3. NVIDIA webinar, "CUDA C/C++ Streams and Concurrency".
