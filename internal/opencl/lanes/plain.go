@@ -1,7 +1,7 @@
 package lanes
 
 import (
-	"math"
+	"iter"
 	"unsafe"
 
 	"clsim/internal/opencl/ir"
@@ -9,9 +9,8 @@ import (
 
 type (
 	word    interface{ uint32 | uint64 }
-	element interface {
-		word | int32 | int64 | float32 | float64
-	}
+	signed  interface{ int32 | int64 }
+	element interface{ word | signed | float32 }
 )
 
 // plain returns the loop in Go.
@@ -26,9 +25,9 @@ func plain(s signature) Func {
 	wideArg, wideResult := isWide(s.arg), isWide(s.result)
 	switch {
 	case s.result == ir.Bool && wideArg:
-		return compare(func(x, y uint64) bool { return f(x, y, 0) != 0 })
+		return compare[uint64](f)
 	case s.result == ir.Bool:
-		return compare(func(x, y uint32) bool { return f(uint64(x), uint64(y), 0) != 0 })
+		return compare[uint32](f)
 	case wideResult && wideArg:
 		return evaluate[uint64, uint64](f, arity(s.op))
 	case wideResult:
@@ -52,75 +51,6 @@ func arity(op ir.Op) int {
 	return 1
 }
 
-// inlined returns a loop with no call for each lane. Only the operations that kernels spend their
-// time on have one.
-func inlined(s signature) Func {
-	switch s {
-	case signature{ir.OpSelect, ir.I32, ir.Bool}, signature{ir.OpSelect, ir.F32, ir.Bool}:
-		return choose[uint32]
-	case signature{ir.OpSelect, ir.I64, ir.Bool}, signature{ir.OpSelect, ir.F64, ir.Bool}:
-		return choose[uint64]
-	case signature{ir.OpZExt, ir.I64, ir.I32}:
-		return unary(func(x uint32) uint64 { return uint64(x) })
-	case signature{ir.OpSExt, ir.I64, ir.I32}:
-		return unary(func(x int32) int64 { return int64(x) })
-	case signature{ir.OpNarrow, ir.I32, ir.I64}:
-		return unary(func(x uint64) uint32 { return uint32(x) })
-	case signature{ir.OpFAdd, ir.F32, ir.F32}:
-		return binary(func(x, y float32) uint32 { return bits32(x + y) })
-	case signature{ir.OpFSub, ir.F32, ir.F32}:
-		return binary(func(x, y float32) uint32 { return bits32(x - y) })
-	case signature{ir.OpFMul, ir.F32, ir.F32}:
-		return binary(func(x, y float32) uint32 { return bits32(x * y) })
-	}
-	switch s.arg {
-	case ir.I32:
-		return inlinedInteger[uint32, int32](s.op)
-	case ir.I64:
-		return inlinedInteger[uint64, int64](s.op)
-	}
-	return nil
-}
-
-func inlinedInteger[U word, S int32 | int64](op ir.Op) Func {
-	switch op {
-	case ir.OpAdd:
-		return binary(func(x, y U) U { return x + y })
-	case ir.OpSub:
-		return binary(func(x, y U) U { return x - y })
-	case ir.OpMul:
-		return binary(func(x, y U) U { return x * y })
-	case ir.OpAnd:
-		return binary(func(x, y U) U { return x & y })
-	case ir.OpOr:
-		return binary(func(x, y U) U { return x | y })
-	case ir.OpXor:
-		return binary(func(x, y U) U { return x ^ y })
-	case ir.OpShl:
-		return binary(func(x, y U) U { return x << (y % U(8*unsafe.Sizeof(y))) })
-	case ir.OpShrU:
-		return binary(func(x, y U) U { return x >> (y % U(8*unsafe.Sizeof(y))) })
-	case ir.OpShrS:
-		return binary(func(x, y U) S { return S(x) >> (y % U(8*unsafe.Sizeof(y))) })
-	case ir.OpEq:
-		return compare(func(x, y U) bool { return x == y })
-	case ir.OpNe:
-		return compare(func(x, y U) bool { return x != y })
-	case ir.OpLtS:
-		return compare(func(x, y S) bool { return x < y })
-	case ir.OpLtU:
-		return compare(func(x, y U) bool { return x < y })
-	}
-	return nil
-}
-
-func bits32(x float32) uint32 {
-	if x != x {
-		return ir.NaN32
-	}
-	return math.Float32bits(x)
-}
-
 func at[T element](p unsafe.Pointer, i int) *T {
 	var zero T
 	return (*T)(unsafe.Add(p, i*int(unsafe.Sizeof(zero))))
@@ -138,47 +68,35 @@ func (s Shape) index(varying Shape) int {
 	return 0
 }
 
-func unary[R, T element](f func(T) R) Func {
-	return func(dst, a, _, _ unsafe.Pointer, s Shape) {
-		ia := s.index(VaryingA)
-		for i := s.last(); i >= 0; i-- {
-			*at[R](dst, i) = f(*at[T](a, i&ia))
+// A pair is one lane's operands.
+type pair[T element] struct{ x, y T }
+
+// pairs yields each lane with its operands. The compiler inlines it and the loop's body.
+func pairs[T element](a, b unsafe.Pointer, s Shape) iter.Seq2[int, pair[T]] {
+	return func(yield func(int, pair[T]) bool) {
+		ia, ib := s.index(VaryingA), s.index(VaryingB)
+		for i := s.last(); i >= 0 && yield(i, pair[T]{*at[T](a, i&ia), *at[T](b, i&ib)}); i-- {
 		}
 	}
 }
 
-func binary[R, T element](f func(x, y T) R) Func {
+// compare calls the scalar comparison for each lane. Were it or evaluate inlined, the copy of its
+// closure would lose all inlining of its own.
+//
+//go:noinline
+func compare[T word](f func(a, b, c uint64) uint64) Func {
 	return func(dst, a, b, _ unsafe.Pointer, s Shape) {
-		ia, ib := s.index(VaryingA), s.index(VaryingB)
-		for i := s.last(); i >= 0; i-- {
-			*at[R](dst, i) = f(*at[T](a, i&ia), *at[T](b, i&ib))
-		}
-	}
-}
-
-func compare[T element](holds func(x, y T) bool) Func {
-	return func(dst, a, b, _ unsafe.Pointer, s Shape) {
-		ia, ib := s.index(VaryingA), s.index(VaryingB)
 		var mask uint64
-		for i := s.last(); i >= 0; i-- {
-			mask <<= 1
-			if holds(*at[T](a, i&ia), *at[T](b, i&ib)) {
-				mask |= 1
-			}
+		for _, p := range pairs[T](a, b, s) {
+			mask = mask<<1 | f(uint64(p.x), uint64(p.y), 0)&1
 		}
 		*(*uint64)(dst) = mask
 	}
 }
 
-func choose[T word](dst, a, b, c unsafe.Pointer, s Shape) {
-	mask, ib, ic := *(*uint64)(a), s.index(VaryingB), s.index(VaryingC)
-	for i := s.last(); i >= 0; i-- {
-		taken := -T(mask >> (i & 63) & 1)
-		*at[T](dst, i) = *at[T](b, i&ib)&taken | *at[T](c, i&ic)&^taken
-	}
-}
-
 // evaluate calls the scalar function for each lane.
+//
+//go:noinline
 func evaluate[R, T word](f func(a, b, c uint64) uint64, operands int) Func {
 	return func(dst, a, b, c unsafe.Pointer, s Shape) {
 		ia, ib, ic := s.index(VaryingA), s.index(VaryingB), s.index(VaryingC)
@@ -205,8 +123,13 @@ func differ[T word](v, deltas unsafe.Pointer, first T, n int) uint64 {
 	return mask
 }
 
+// gather has no twin in assembly: for 32 lanes on a Zen 5, VPGATHERDD took 14 ns and plain loads 12.
 func gather[T word](dst, base unsafe.Pointer, offsets *[64]int32, n int) {
-	for i, offset := range offsets[:n] {
-		*at[T](dst, i) = *(*T)(unsafe.Add(base, offset))
+	for i := 0; i < n; i += 4 {
+		to, from := (*[4]T)(unsafe.Pointer(at[T](dst, i))), (*[4]int32)(unsafe.Pointer(&offsets[i]))
+		to[0] = *(*T)(unsafe.Add(base, from[0]))
+		to[1] = *(*T)(unsafe.Add(base, from[1]))
+		to[2] = *(*T)(unsafe.Add(base, from[2]))
+		to[3] = *(*T)(unsafe.Add(base, from[3]))
 	}
 }
