@@ -2,15 +2,176 @@
 package cache
 
 import (
+	"math"
+
 	"clsim/mem"
 	"clsim/sim"
 )
 
-// A Cache is one instance of a level.
-type Cache struct{ next mem.Port }
+// A Cache is one instance of a level. The fields that a hit needs come first.
+type Cache struct {
+	engine        *sim.Engine
+	level         int // in an Account's Caches
+	lineShift     uint8
+	sector, fetch grain
+	policy        policy
+	private       bool
+	latency       sim.Time
+	perLookup     sim.Time
+	perBeat       sim.Time
+	banks         []bank
+	index         indexer
+	tags          tags
 
-// New builds a cache from parameters that have passed Check.
-func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache { return &Cache{next} }
+	next  mem.Port
+	down  mem.Request // kept here because a request on the stack would escape
+	spare *transfer
+	// transfers are all that were ever made, by id.
+	transfers []*transfer
+	domain    *sim.Domain
 
-// Port is the port for one of the cache's clients.
-func (c *Cache) Port(client, clients int) mem.Port { return c.next }
+	// written holds, for each of the tags' lines, the words of its partly written sectors.
+	written         []words
+	dirtyWays       int
+	perPartialWrite sim.Time
+	perLinkBeat     sim.Time
+
+	atomics struct {
+		latency, interval sim.Time
+		units             []queue // by set, which stands for the line
+	}
+	crossing struct {
+		latency, perBeat sim.Time
+		links            [maxPartitions]queue // by the partition that data leaves
+	}
+}
+
+// A policy is what a write does.
+type policy uint8
+
+const (
+	keepWrites policy = iota
+	allocateAndPass
+	updateAndPass
+	dropAndPass
+)
+
+func policyOf(name string) policy {
+	switch name {
+	case writeThrough:
+		return allocateAndPass
+	case writeAround:
+		return updateAndPass
+	case writeEvict:
+		return dropAndPass
+	}
+	return keepWrites
+}
+
+type bank struct {
+	queue             queue
+	mshrs, writeBacks registers
+}
+
+// A queue is a bank or a link: the time at which it has served all that it has been given.
+type queue sim.Time
+
+// pass takes an access through the queue, which it then holds for a time.
+func (q *queue) pass(a *access, hold sim.Time) {
+	exit := max(sim.Time(*q), a.now)
+	*q = queue(exit + hold)
+	a.start = max(a.start, exit)
+}
+
+// New builds a cache from parameters that have passed Check. It counts its traffic at the given
+// index of an Account's Caches. The domain wakes it, and is its clock unless p names one.
+func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
+	p = p.withDefaults()
+	period := domain.Time(1)
+	if p.Clock != 0 {
+		period = p.Clock.Period()
+	}
+	cycles := func(n float64) sim.Time { return sim.Time(math.Ceil(n * float64(period))) }
+	each := func(amount, perCycle float64) sim.Time {
+		if perCycle == 0 {
+			return 0
+		}
+		return cycles(amount / perCycle)
+	}
+	c := &Cache{
+		engine: domain.Engine(), domain: domain, next: next, level: index, private: p.Private,
+		lineShift: log2(p.Line), sector: grainOf(p.Sector), fetch: grainOf(p.Fetch),
+		index: newIndexer(&p), tags: newTags(&p), banks: make([]bank, p.Banks),
+		policy: policyOf(p.WritePolicy), dirtyWays: p.DirtyWays,
+
+		latency:         sim.Time(p.Latency) * period,
+		perLookup:       each(1, p.Lookups),
+		perBeat:         each(beatBytes, p.Bandwidth),
+		perLinkBeat:     each(beatBytes, p.LinkBandwidth),
+		perPartialWrite: cycles(p.PartialWriteInterval),
+	}
+	for i := range c.banks {
+		c.banks[i].mshrs = newRegisters(c, p.MSHRs)
+	}
+	if c.policy == keepWrites {
+		c.written = make([]words, len(c.tags.lines))
+		for i := range c.banks {
+			c.banks[i].writeBacks = newRegisters(c, p.MSHRs)
+		}
+	}
+	if !p.Private {
+		c.atomics.latency = sim.Time(p.Atomics.Latency) * period
+		c.atomics.interval = cycles(p.Atomics.Interval)
+		c.atomics.units = make([]queue, c.tags.setCount)
+	}
+	c.crossing.latency = sim.Time(p.Partitions.Latency) * period
+	c.crossing.perBeat = each(beatBytes, p.Partitions.Bandwidth)
+	return c
+}
+
+// Port makes the port for one of the cache's clients, which are numbered from 0. Each port has
+// its own link, and consecutive clients share a partition.
+func (c *Cache) Port(client, clients int) mem.Port {
+	return &port{cache: c, perBeat: c.perLinkBeat, partition: uint32(client << c.index.partitionBits / clients)}
+}
+
+func (c *Cache) partitionMask() uint32 { return 1<<(c.index.partitionBits&31) - 1 }
+
+// occupy takes an access through a bank, for a lookup and the beats that it moves.
+func (c *Cache) occupy(a *access, at place, moved beats) {
+	c.banks[at.bank].queue.pass(a, max(c.perLookup, sim.Time(moved.count())*c.perBeat))
+}
+
+// cross takes an access over the link out of a partition.
+func (c *Cache) cross(a *access, from uint32, moved beats) {
+	c.crossing.links[from%maxPartitions].pass(a, sim.Time(moved.count())*c.crossing.perBeat)
+}
+
+// claim finds the access's line, or gives it a victim's way with nothing valid.
+func (c *Cache) claim(a *access, at place) (*line, uint) {
+	s := c.tags.set(at)
+	l, way := c.tags.find(s, at, a.number)
+	if l != nil {
+		c.tags.use(s, way)
+		return l, way
+	}
+	way = c.tags.victim(s)
+	if s.isDirty(way) {
+		c.clean(a, at, way)
+	}
+	s.setPrint(way, at.print)
+	s.promote(way, c.tags.topRank)
+	l = &c.tags.lines[c.tags.slot(at, way)]
+	*l = line{low: uint32(a.number), high: uint8(a.number >> 32)}
+	return l, way
+}
+
+// drop makes sure that the next read of some sectors misses.
+func (c *Cache) drop(a *access, at place, sectors beats) {
+	if l, way := c.tags.find(c.tags.set(at), at, a.number); l != nil {
+		if l.dirty&sectors != 0 {
+			c.clean(a, at, way)
+		}
+		l.valid &^= sectors
+	}
+}

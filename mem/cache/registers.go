@@ -1,0 +1,100 @@
+package cache
+
+import (
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// registers limit a bank's misses, or its write-backs, in flight. A transfer has one from its
+// start until its reply's time. They are reused in the order in which those times became known.
+type registers struct {
+	free       []sim.Time // a ring of the times at which registers come free
+	head, tail int32
+	unknown    int32 // registers that are not in the ring, since their time is not known yet
+	alarmSet   bool
+
+	first, last *transfer // waiting, in order
+	cache       *Cache
+}
+
+func newRegisters(c *Cache, n int) registers { return registers{free: make([]sim.Time, n), cache: c} }
+
+// submit sends a transfer, or leaves it waiting with its reply deferred and reports false.
+// If the times of all the registers are known, a wait is only a later start, and needs no event.
+func (g *registers) submit(t *transfer) bool {
+	if g.first == nil && (g.unknown == 0 || g.freeBy(t.start)) {
+		t.start = max(t.start, g.free[g.head])
+		g.send(t)
+		return true
+	}
+	t.reply.Defer()
+	t.next = nil
+	if g.first == nil {
+		g.first = t
+	} else {
+		g.last.next = t
+	}
+	g.last = t
+	g.setAlarm()
+	return false
+}
+
+func (g *registers) anyKnown() bool { return int(g.unknown) < len(g.free) }
+
+func (g *registers) freeBy(at sim.Time) bool { return g.anyKnown() && g.free[g.head] <= at }
+
+func (g *registers) after(i int32) int32 {
+	if i++; int(i) == len(g.free) {
+		return 0
+	}
+	return i
+}
+
+func (g *registers) send(t *transfer) {
+	g.head = g.after(g.head)
+	g.unknown++
+	if t.fetch != 0 {
+		g.cache.send(t, mem.Read, t.fetch)
+	}
+	if t.store != 0 {
+		g.cache.send(t, mem.Write, t.store)
+	}
+	if t.reply.Pending == 0 {
+		g.release(t.reply.At)
+	} else {
+		t.holds = g
+	}
+}
+
+func (g *registers) release(at sim.Time) {
+	g.free[g.tail] = at
+	g.tail = g.after(g.tail)
+	g.unknown--
+}
+
+// setAlarm asks to be woken when the first waiting transfer can go. Sending it from inside a
+// Resolve instead would call the next level in the middle of its own work.
+func (g *registers) setAlarm() {
+	if g.first != nil && !g.alarmSet && g.anyKnown() {
+		g.alarmSet = true
+		domain := g.cache.domain
+		domain.Schedule(domain.Cycle(g.free[g.head]), g)
+	}
+}
+
+// Wake sends the waiting transfers for which there are registers now.
+func (g *registers) Wake() {
+	now := g.cache.engine.Now()
+	for g.first != nil && g.freeBy(now) {
+		t := g.first
+		g.first = t.next
+		t.start = max(t.start, now)
+		g.send(t)
+		if t.store != 0 {
+			t.cause.resume(t.start)
+		}
+		t.reply.Resolve(t.start)
+	}
+	g.alarmSet = false
+	g.setAlarm()
+}
