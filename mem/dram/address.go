@@ -16,8 +16,8 @@ type addressMap struct {
 	groupMask, bankMask             uint64
 	groupBits                       uint
 	hashChannels, hashBanks         bool
-	piece                           mem.Bytes // the most of a block that is sure to lie in one row
-	burstTops                       uint32    // the last word of each of a block's bursts
+	pieceWords                      uint   // the most of a block that is sure to lie in one row
+	burstTops                       uint32 // the last word of each of a block's bursts
 }
 
 func newAddressMap(p *Params) addressMap {
@@ -33,12 +33,18 @@ func newAddressMap(p *Params) addressMap {
 		groupBits:    log2(p.BankGroups),
 		hashChannels: p.HashChannels,
 		hashBanks:    p.HashBanks,
-		piece:        min(mem.BlockBytes, p.Interleave, groupInterleave),
+		pieceWords:   uint(min(mem.BlockBytes, p.Interleave, groupInterleave) / mem.WordBytes),
 	}
 	for end := p.BurstBytes; end <= mem.BlockBytes; end += p.BurstBytes {
 		a.burstTops |= 1 << (end/mem.WordBytes - 1)
 	}
 	return a
+}
+
+// firstPiece gives the first piece that holds any of a block's words: its offset, and those words.
+func (a *addressMap) firstPiece(words uint32) (offset mem.Address, in uint32) {
+	first := uint(bits.TrailingZeros32(words)) &^ (a.pieceWords - 1)
+	return mem.Address(first * mem.WordBytes), words & uint32(uint64(1)<<((first+a.pieceWords)%64)-1)
 }
 
 // channel gives the channel that holds addr, and the address within it.
@@ -66,9 +72,9 @@ func (a *addressMap) bank(within uint64) (bank uint8, row uint32) {
 }
 
 // bursts counts the bursts that hold any of a block's words.
-func (a *addressMap) bursts(words uint32) int {
+func (a *addressMap) bursts(words uint32) uint8 {
 	rest := ^a.burstTops // adding it carries any of a burst's other words into its last
-	return bits.OnesCount32((words&rest + rest | words) & a.burstTops)
+	return uint8(bits.OnesCount32((words&rest + rest | words) & a.burstTops))
 }
 
 // hash gives 32 bits that each depend on all of x.

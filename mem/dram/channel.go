@@ -104,7 +104,9 @@ func (c *channel) advance(until sim.Cycle) {
 			c.admit()
 		case at == c.column.at:
 			c.serve()
-			c.feed()
+			if c.held != [2]int{} {
+				c.feed()
+			}
 		default:
 			c.openRow()
 		}
@@ -131,8 +133,12 @@ func (c *channel) admit() {
 		c.arrivingWrites--
 		c.answer(r, c.now)
 	}
-	dir := r.dir & 1
-	c.pool.push(&c.banks[r.bank].held[dir], c.pool.add(r))
+	dir, s := r.dir&1, c.pool.add(r)
+	if dir == read && c.feeding == read && c.owed == 0 && c.fullBanks&only(r.bank) == 0 {
+		c.enqueue(r.bank, s) // as feed would
+		return
+	}
+	c.pool.push(&c.banks[r.bank].held[dir], s)
 	c.held[dir]++
 	c.heldBanks[dir] |= only(r.bank)
 	c.feed()

@@ -66,29 +66,27 @@ func (m *Memory) Invalidate() {}
 func (m *Memory) send(r *mem.Request, dir direction, reply *mem.Reply) {
 	at := m.domain.Cycle(max(r.Start, m.domain.Engine().Now()))
 	counters := &r.Account.DRAMs[m.index]
-	pieceWords := uint(m.addresses.piece/mem.WordBytes) % 64
-	for addr, words := r.Block, uint64(r.Words); words != 0; addr, words = addr+mem.Address(m.addresses.piece), words>>pieceWords {
-		bursts := m.addresses.bursts(uint32(words & (1<<pieceWords - 1)))
-		if bursts == 0 {
-			continue
-		}
-		if dir == read {
-			counters.ReadBytes += mem.Bytes(bursts) * m.burstBytes
-		} else {
-			counters.WriteBytes += mem.Bytes(bursts) * m.burstBytes
-		}
-		if reply != nil {
-			reply.Defer()
-		}
-		channel, within := m.addresses.channel(addr)
+	moved, soonest := &counters.ReadBytes, at+m.controller.toData
+	if dir == write {
+		moved, soonest = &counters.WriteBytes, at
+	}
+	for rest := r.Words; rest != 0; {
+		offset, words := m.addresses.firstPiece(rest)
+		rest &^= words
+		channel, within := m.addresses.channel(r.Block + offset)
 		c := &m.channels[channel]
 		if c.next == never {
 			m.busy = append(m.busy, c)
 		}
-		bank, row := m.addresses.bank(within)
-		*c.arrive(at, dir) = request{reply: reply, counters: counters, row: row, bank: bank, bursts: uint8(bursts), dir: dir}
-		m.wakeBy(c.firstReply() + m.lag)
+		q := c.arrive(at, dir) // filled in place: copying a struct that was just built stalls the host
+		q.reply, q.counters, q.dir, q.bursts = reply, counters, dir, m.addresses.bursts(words)
+		q.bank, q.row = m.addresses.bank(within)
+		*moved += mem.Bytes(q.bursts) * m.burstBytes
+		if reply != nil {
+			reply.Defer()
+		}
 	}
+	m.wakeBy(soonest + m.lag)
 }
 
 func (m *Memory) wakeBy(at sim.Cycle) {

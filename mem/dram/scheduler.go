@@ -216,7 +216,7 @@ func (c *channel) refresh() {
 		start = max(start, max(c.banks[bits.TrailingZeros64(rest)].precharge, c.refreshAt)+c.rp)
 	}
 	latest := c.now - c.now%c.refi
-	c.anyActivate = max(c.anyActivate, max(start, latest)+c.rfc)
+	c.anyActivate = max(c.anyActivate, max(start, latest)+c.rfc, c.now)
 	c.refreshAt = latest + c.refi
 
 	c.open = 0
