@@ -52,12 +52,6 @@ func addC11Atomics(t table) {
 	for name, combine := range combines {
 		add("fetch_"+name, "W:zW", "i", modify(combine))
 	}
-	for _, name := range []string{"add", "min", "max"} {
-		add("fetch_"+name, "S:zS", "i", modify(combines[name]))
-	}
-	add("fetch_sub", "S:zS", "i", func(x *expansion, o ordering) []*ir.Value {
-		return one(x.atomic(ir.Add, o, x.generic.Type, x.op(ir.OpFNeg, x.arg(1))))
-	})
 	add("exchange", "S:zS", "i", modify(ir.Swap))
 	add("load", "S:z", "i", func(x *expansion, o ordering) []*ir.Value {
 		o.order &= ir.Acquire

@@ -14,12 +14,12 @@ func addCollectives(t table) {
 			"reduce_": ir.Reduction, "scan_inclusive_": ir.InclusiveScan, "scan_exclusive_": ir.ExclusiveScan,
 		} {
 			for _, name := range []string{"add", "min", "max"} {
-				t.add(prefix+kindName+name, "T:T", each(fold(scope, kind, combines[name])))
+				t.add(prefix+kindName+name, "S:S", each(fold(scope, kind, combines[name])))
 			}
 		}
 	}
-	t.add("sub_group_broadcast", "T:Ti", each(broadcast(ir.ScopeSubGroup)))
-	for _, s := range []signature{"T:Tz", "T:Tzz", "T:Tzzz"} {
+	t.add("sub_group_broadcast", "S:Si", each(broadcast(ir.ScopeSubGroup)))
+	for _, s := range []signature{"S:Sz", "S:Szz", "S:Szzz"} {
 		t.add("work_group_broadcast", s, each(broadcast(ir.ScopeGroup)))
 	}
 }
@@ -37,12 +37,10 @@ func vote(scope ir.Scope, c ir.Combine) scalarFunc {
 
 func fold(scope ir.Scope, kind ir.Collective, c ir.Combine) scalarFunc {
 	return func(x *expansion, a ...*ir.Value) *ir.Value {
-		n := x.element()
-		args := one(x.extend(n, a[0]))
 		if kind == ir.ExclusiveScan {
-			args = append(args, x.identity(n, c))
+			a = append(a, x.identity(x.element(), c))
 		}
-		return x.cut(n, x.collective(scope, kind, x.withSign(c), args...))
+		return x.collective(scope, kind, x.withSign(c), a...)
 	}
 }
 

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -38,6 +39,27 @@ func Math(name string, result ir.Type, args []ir.Type) func(a, b, c uint64) uint
 		return intFunction(name, t, args[1:])
 	}
 	return nil
+}
+
+// MathNames lists every name that Expand gives an OpMath, sorted.
+func MathNames() []string {
+	names := []string{"frexp", "ilogb", "lgamma_r", "remquo", "vload_half"}
+	names = slices.AppendSeq(names, maps.Keys(unary))
+	names = slices.AppendSeq(names, maps.Keys(binary))
+	names = slices.AppendSeq(names, maps.Keys(withInt))
+	for _, prefix := range relaxedPrefixes {
+		for name := range relaxed {
+			names = append(names, prefix+name)
+		}
+	}
+	for mode := range modes {
+		names = append(names, "vstore_half_"+mode)
+		if mode != "rte" {
+			names = append(names, "convert_"+mode, "convert_unsigned_"+mode)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Floats are computed in double precision and then rounded.
@@ -156,11 +178,11 @@ func decode(t ir.Type, bits uint64) float64 {
 func encode(t ir.Type, f float64) uint64 {
 	switch {
 	case t == ir.F32 && math.IsNaN(f):
-		return 0x7fc0_0000
+		return ir.NaN32
 	case t == ir.F32:
 		return uint64(math.Float32bits(float32(f)))
 	case math.IsNaN(f):
-		return 0x7ff8 << 48
+		return ir.NaN64
 	default:
 		return math.Float64bits(f)
 	}

@@ -9,6 +9,12 @@ import (
 // relaxedPrefixes start the names of the forms that may be less accurate. Here they are not.
 var relaxedPrefixes = []string{"native_", "half_"}
 
+// relaxed are the functions of which those forms are an OpMath.
+var relaxed = map[string]signature{
+	"cos": "F:F", "sin": "F:F", "tan": "F:F", "exp": "F:F", "exp2": "F:F", "exp10": "F:F",
+	"log": "F:F", "log2": "F:F", "log10": "F:F", "powr": "F:FF",
+}
+
 func addMath(t table) {
 	for name, f := range map[string]struct {
 		signature signature
@@ -39,10 +45,9 @@ func addMath(t table) {
 		t.add(prefix+"rsqrt", "F:F", each(direct(ir.OpRsqrt)))
 		t.add(prefix+"divide", "F:FF", each(direct(ir.OpFDiv)))
 		t.add(prefix+"recip", "F:F", each(reciprocal))
-		for _, name := range []string{"cos", "sin", "tan", "exp", "exp2", "exp10", "log", "log2", "log10"} {
-			t.add(prefix+name, "F:F", each(deferred(prefix+name)))
+		for name, s := range relaxed {
+			t.add(prefix+name, s, each(deferred(prefix+name)))
 		}
-		t.add(prefix+"powr", "F:FF", each(deferred(prefix+"powr")))
 	}
 	addDeferred(t)
 	t.add("fract", "F:Fz", withSecond(fraction, direct(ir.OpFloor)))
@@ -116,9 +121,9 @@ func byMagnitude(tie ir.Op, i, j int) scalarFunc {
 	}
 }
 
-func quietNaN(x *expansion, a ...*ir.Value) *ir.Value {
-	t := x.generic.Type
-	return x.op(ir.OpFAbs, x.as(t, x.op(ir.OpOr, a[0], x.Const(a[0].Type, encode(t, math.NaN())))))
+// quietNaN leaves out the code that it is given, as the standard allows.
+func quietNaN(x *expansion, _ ...*ir.Value) *ir.Value {
+	return x.Const(x.generic.Type, encode(x.generic.Type, math.NaN()))
 }
 
 func fraction(x *expansion, a ...*ir.Value) *ir.Value {

@@ -43,6 +43,8 @@ func addPipes(t table) {
 		add("get_pipe_num_packets"+end, "i:z", ir.PipeCount, ir.ScopeItem, pipeCall.plain)
 		add("get_pipe_max_packets"+end, "i:z", ir.PipeCapacity, ir.ScopeItem, pipeCall.plain)
 	}
+	// The prelude defines CLK_NULL_RESERVE_ID as this call.
+	t.add("__clsim_null_reserve_id", "z:", func(x *expansion) []*ir.Value { return one(x.Const(ir.I64, ir.NoReservation)) })
 	t.add("is_valid_reserve_id", "b:z", each(func(x *expansion, a ...*ir.Value) *ir.Value {
 		return x.compare(ir.OpNe, a[0], x.Const(ir.I64, ir.NoReservation))
 	}))
