@@ -92,11 +92,10 @@ type Compiler struct {
 	Unroll int `json:"unroll"`
 	// UnrollBudget is the most machine operations in an unrolled body.
 	UnrollBudget int `json:"unroll_budget"`
-	// Sequences are keyed by a built-in's name, or divide, sqrt, rsqrt, int_divide or long_divide.
+	// LoadRegisters is how many registers a wavefront fills with loads before it waits for one.
+	LoadRegisters int `json:"load_registers"`
+	// Sequences are keyed by a built-in's name, or divide, int_divide, long_divide or pipe.
 	// A key ending in _double is for doubles. "default" and "default_double" must be present, and
 	// "native" serves every native_ and half_ function that has no entry of its own.
 	Sequences map[string]lower.Sequence `json:"sequences"`
 }
-
-// Check reports the first impossible parameter.
-func (p *Params) Check() error { return nil }

@@ -47,6 +47,7 @@ devices:
     compiler:                   # estimates
       unroll: 4
       unroll_budget: 128
+      load_registers: 16        # estimate
       sequences:
         native:         {special: 1, float: 1}
         divide:         {special: 1, float: 4}
@@ -59,6 +60,7 @@ devices:
         sin:            {convert: 2, float: 16, integer: 12}
         cos:            {convert: 2, float: 16, integer: 13}
         pow:            {special: 2, convert: 2, float: 50, integer: 16}
+        pipe:           {integer: 4}                      # estimate: the arithmetic around a call's accesses
         default:        {special: 1, float: 18, integer: 7}
         divide_double:  {special: 1, double: 8, integer: 4}
         sqrt_double:    {special: 1, double: 8, integer: 5}

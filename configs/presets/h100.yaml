@@ -47,6 +47,7 @@ devices:
     compiler:
       unroll: 4                 # estimate
       unroll_budget: 128        # estimate
+      load_registers: 16        # estimate
       sequences:
         # Each total is measured (special); its split between the classes is an estimate.
         native:         {special: 1}
@@ -61,6 +62,7 @@ devices:
         long_divide:    {special: 1, convert: 2, multiply: 24, integer: 45}
         cos:            {convert: 2, float: 16, integer: 13}
         pow:            {special: 2, convert: 2, float: 50, integer: 16}
+        pipe:           {integer: 4}                      # estimate: the arithmetic around a call's accesses
         default:        {special: 1, float: 18, integer: 7}
         divide_double:  {special: 1, double: 8, integer: 4}
         sqrt_double:    {special: 1, double: 8, integer: 5}

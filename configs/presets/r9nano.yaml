@@ -48,6 +48,7 @@ devices:
     compiler:                   # estimates
       unroll: 4
       unroll_budget: 128
+      load_registers: 16        # estimate
       sequences:
         native:         {special: 1, float: 1}
         divide:         {special: 1, float: 3, integer: 1}
@@ -60,6 +61,7 @@ devices:
         sin:            {convert: 1, float: 20, integer: 14}
         cos:            {convert: 1, float: 20, integer: 14}
         pow:            {special: 2, convert: 2, float: 80, integer: 30}
+        pipe:           {integer: 4}                      # estimate: the arithmetic around a call's accesses
         default:        {special: 1, float: 20, integer: 8}
         divide_double:  {double: 11}
         sqrt_double:    {double: 12, integer: 4}

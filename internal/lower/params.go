@@ -1,3 +1,5 @@
+// Package lower works out which machine operations and how many registers a kernel's IR stands
+// for, and how a compiler would schedule them.
 package lower
 
 // Class is a kind of machine operation with its own unit and latency.
@@ -25,4 +27,42 @@ type Sequence struct {
 	Double   int `json:"double,omitempty"`
 	Special  int `json:"special,omitempty"`
 	Convert  int `json:"convert,omitempty"`
+}
+
+// Counts gives the sequence by class.
+func (s Sequence) Counts() Counts {
+	return Counts{
+		Integer: s.Integer, Multiply: s.Multiply, Float: s.Float,
+		Double: s.Double, Special: s.Special, Convert: s.Convert,
+	}
+}
+
+// Counts are numbers of machine operations by class.
+type Counts [NumClasses]int
+
+// Total is the number of all classes.
+func (c Counts) Total() int {
+	total := 0
+	for _, n := range c {
+		total += n
+	}
+	return total
+}
+
+func (c *Counts) add(more Counts) {
+	for class, n := range more {
+		c[class] += n
+	}
+}
+
+// A Target is what a compiler knows of the machine. Times are in cycles.
+type Target struct {
+	Width         int
+	Latency       [NumClasses]int
+	Interval      int // between two operations of one wavefront
+	ScalarUnit    bool
+	Unroll        int
+	UnrollBudget  int
+	LoadRegisters int
+	Sequences     map[string]Sequence
 }

@@ -39,8 +39,12 @@ func (c *Checker) Require(ok bool, key, format string, args ...any) {
 
 // OneOf requires value to be one of the valid names.
 func (c *Checker) OneOf(key, value string, valid ...string) {
+	c.Named(key, value, fmt.Sprintf("is %q but must be one of %s", value, strings.Join(valid, ", ")), valid)
+}
+
+// Named is OneOf for names that are too many to list.
+func (c *Checker) Named(key, value, problem string, valid []string) {
 	if c.first == nil && !slices.Contains(valid, value) {
-		problem := fmt.Sprintf("is %q but must be one of %s", value, strings.Join(valid, ", "))
 		c.first = &Error{Key: key, Problem: problem, Valid: valid, Got: value}
 	}
 }

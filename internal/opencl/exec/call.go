@@ -1,3 +1,10 @@
+// Package exec computes what a kernel does, a wavefront at a time, and knows nothing of time.
+//
+// A wavefront runs ahead of the timing model and leaves it a trace: the segments of code that it
+// ran, and the memory that each touched. It stops where the outcome depends on when other
+// work-groups act: at an atomic, a volatile access or a pipe call. The timing model performs
+// those when it gets there. Running in long stretches keeps a work-group's registers in the
+// host's cache, and gives the same values as any other order for a kernel without data races.
 package exec
 
 import (
@@ -5,24 +12,6 @@ import (
 
 	"clsim/internal/opencl/ir"
 )
-
-// MaxBufferBytes is the size of the largest buffer.
-const MaxBufferBytes = 1<<32 - 1
-
-// A Pointer is an address as kernels see it: an object's number and an offset into it.
-type Pointer uint64
-
-// Memory is the global memory of a machine.
-type Memory struct{}
-
-// NewMemory returns a memory with no buffers.
-func NewMemory() *Memory { return &Memory{} }
-
-// Add makes data a buffer, which the caches will see at the given address.
-func (m *Memory) Add(name string, data []byte, address uint64) Pointer { return 0 }
-
-// Plus is the pointer that many bytes further on.
-func (p Pointer) Plus(bytes int64) Pointer { return p + Pointer(bytes) }
 
 // A Call is a kernel with its arguments and its range.
 type Call struct {
@@ -44,3 +33,15 @@ type Arg struct {
 	Buffer     Pointer // zero is null
 	LocalBytes int
 }
+
+// GroupSize is the work-items in a full work-group.
+func (c *Call) GroupSize() int { return c.Local[0] * c.Local[1] * c.Local[2] }
+
+// Groups is the number of work-groups.
+func (c *Call) Groups() int64 {
+	return int64(c.groupsIn(0)) * int64(c.groupsIn(1)) * int64(c.groupsIn(2))
+}
+
+func (c *Call) groupsIn(dim int) int { return ceilDiv(c.Global[dim], c.Local[dim]) }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,0 +1,93 @@
+package gpu
+
+import (
+	"maps"
+	"slices"
+
+	"clsim/internal/lower"
+	"clsim/internal/opencl/exec"
+	"clsim/internal/param"
+	"clsim/mem"
+)
+
+// Limits far above any real part, so that a slip of the keyboard cannot exhaust the host.
+const (
+	maxWavefronts = 1 << 17
+	maxLatency    = 1 << 24
+)
+
+// Check reports the first impossible parameter.
+func (p *Params) Check() error {
+	var c param.Checker
+	param.Range(&c, "clock", p.Clock, 1e6, 1e11)
+	param.Range(&c, "compute_units", p.ComputeUnits, 1, 4096)
+	param.PowerOfTwo(&c, "wavefront_size", p.WavefrontSize, 8, 64)
+	param.Range(&c, "schedulers", p.Schedulers, 1, 64)
+	param.Range(&c, "issue_interval", p.IssueInterval, 0.01, 1024)
+	param.Range(&c, "wavefront_interval", p.WavefrontInterval, 1, 1024)
+	param.Range(&c, "wavefronts_per_unit", p.WavefrontsPerUnit, 1, min(1024, maxWavefronts/max(p.ComputeUnits, 1)))
+	param.Range(&c, "groups_per_unit", p.GroupsPerUnit, 1, 1024)
+	param.Range(&c, "max_group_size", p.MaxGroupSize, 1, 1<<16)
+	param.Range(&c, "concurrent_kernels", p.ConcurrentKernels, 1, 4096)
+	param.Range(&c, "address_lanes", p.AddressLanes, 1, 1024)
+	param.Range(&c, "stores_in_flight", p.StoresInFlight, 1, 1024)
+	param.Range(&c, "barrier_latency", p.BarrierLatency, 0, maxLatency)
+
+	param.Range(&c, "dispatch.launch_latency", p.Dispatch.LaunchLatency, 0, maxLatency)
+	param.Range(&c, "dispatch.group_interval", p.Dispatch.GroupInterval, 0, maxLatency)
+	param.Range(&c, "dispatch.wavefront_interval", p.Dispatch.WavefrontInterval, 0, 1<<16)
+	param.Range(&c, "dispatch.group_latency", p.Dispatch.GroupLatency, 0, maxLatency)
+
+	param.Range(&c, "registers.granule", p.Registers.Granule, 1, 256)
+	param.Range(&c, "registers.per_item", p.Registers.PerItem, p.Registers.Granule, 1<<16)
+	param.Range(&c, "registers.per_unit", p.Registers.PerUnit, p.Registers.Granule*p.WavefrontSize, 1<<28)
+
+	local := &p.LocalMemory
+	param.Range(&c, "local_memory.size", local.Size, 0, mem.Bytes(64<<20))
+	param.Range(&c, "local_memory.per_group", local.PerGroup, 0, mem.Bytes(64<<20))
+	param.PowerOfTwo(&c, "local_memory.banks", local.Banks, 1, exec.MaxBanks)
+	param.Range(&c, "local_memory.interval", local.Interval, 0.01, 1024)
+	param.Range(&c, "local_memory.latency", local.Latency, 0, 1<<16)
+
+	p.Operations.check(&c)
+	p.Compiler.check(&c)
+	return c.Err()
+}
+
+var classNames = [...]string{"integer", "multiply", "float", "double", "special", "convert", "branch", "scalar"}
+
+func (o *Operations) byClass() [lower.Memory]Operation {
+	return [...]Operation{o.Integer, o.Multiply, o.Float, o.Double, o.Special, o.Convert, o.Branch, o.Scalar}
+}
+
+func (o *Operations) check(c *param.Checker) {
+	for class, op := range o.byClass() {
+		if lower.Class(class) == lower.Scalar && op == (Operation{}) {
+			continue
+		}
+		key := "operations." + classNames[class]
+		c.Require(op.Unit != "", key+".unit", "must name the unit that does the work")
+		param.Range(c, key+".lanes", op.Lanes, 0.01, 1024)
+		param.Range(c, key+".latency", op.Latency, 1, 1<<16)
+	}
+}
+
+func (p *Compiler) check(c *param.Checker) {
+	param.Range(c, "compiler.unroll", p.Unroll, 1, lower.MaxUnroll)
+	param.Range(c, "compiler.unroll_budget", p.UnrollBudget, 1, 1<<16)
+	param.Range(c, "compiler.load_registers", p.LoadRegisters, 1, 1024)
+	for _, name := range []string{"default", "default_double", "pipe"} {
+		_, ok := p.Sequences[name]
+		c.Require(ok, "compiler.sequences", "must have an entry named %s", name)
+	}
+	known := lower.SequenceNames()
+	for _, name := range slices.Sorted(maps.Keys(p.Sequences)) {
+		key := "compiler.sequences." + name
+		c.Named(key, name, "is not a built-in function or an operation", known)
+		for class, n := range p.Sequences[name].Counts() {
+			if n != 0 {
+				param.Range(c, key+"."+classNames[class], n, 0, 1<<12)
+			}
+		}
+	}
+}

@@ -1,0 +1,96 @@
+// Package gpu times kernels on compute units that interleave wavefronts.
+//
+// Every unit that wavefronts compete for is a queue that remembers when it will next be free.
+// A wavefront takes its place in those queues for a whole step of its schedule at once and sleeps
+// until the step is done, so the host's work follows the steps and not the cycles.
+package gpu
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"clsim/internal/device"
+	"clsim/internal/lower"
+	"clsim/internal/opencl/ir"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// slack is how many cycles before its time a wavefront may start a step, rather than sleep and
+// wake for it. It trades the exact order within a queue for fewer wake-ups.
+const slack = 32
+
+type gpu struct {
+	p      Params
+	domain *sim.Domain
+	engine *sim.Engine
+	units  []unit
+	timing timing
+
+	kernels map[*ir.Kernel]*kernel
+	waiting []*launch // by ID
+	running []*launch // oldest first
+	faulted bool
+	request mem.Request
+
+	dispatcher dispatcher
+	watchdog   watchdog
+}
+
+// timing is the parameters as spans of time.
+type timing struct {
+	cycle, slack     sim.Time
+	issue            sim.Time
+	hold             [lower.Memory]sim.Time // of its unit by an operation of each class
+	unit             [lower.Memory]int      // which one that is
+	address, pass    sim.Time
+	local, barrier   sim.Time
+	group, wavefront sim.Time // to dispatch one
+}
+
+// New builds a GPU whose compute units each have one of the ports.
+func New(p Params, domain *sim.Domain, ports []mem.Port) device.Device {
+	g := &gpu{p: p, domain: domain, engine: domain.Engine(), kernels: map[*ir.Kernel]*kernel{}}
+	g.timing = newTiming(&p, domain.Time(1))
+	g.dispatcher.gpu = g
+	g.units = make([]unit, p.ComputeUnits)
+	for i := range g.units {
+		g.units[i].init(&p, i, ports[i])
+	}
+	return g
+}
+
+func newTiming(p *Params, cycle sim.Time) timing {
+	span := func(cycles float64) sim.Time { return sim.Time(math.Round(cycles * float64(cycle))) }
+	width := float64(p.WavefrontSize)
+	t := timing{
+		cycle: cycle, slack: slack * cycle, issue: span(p.IssueInterval),
+		address: span(width / float64(p.AddressLanes)), pass: span(p.LocalMemory.Interval),
+		local: sim.Time(p.LocalMemory.Latency) * cycle, barrier: sim.Time(p.BarrierLatency) * cycle,
+		group: span(p.Dispatch.GroupInterval), wavefront: span(p.Dispatch.WavefrontInterval),
+	}
+	operations := p.Operations.byClass()
+	for class, op := range operations {
+		if op.Unit != "" {
+			t.hold[class] = span(width / op.Lanes)
+			t.unit[class] = slices.IndexFunc(operations[:], func(o Operation) bool { return o.Unit == op.Unit })
+		}
+	}
+	return t
+}
+
+func (g *gpu) Start(l *device.Launch) {
+	waiting := g.newLaunch(l)
+	i, _ := slices.BinarySearchFunc(g.waiting, l.ID, func(w *launch, id int) int { return cmp.Compare(w.ID, id) })
+	g.waiting = slices.Insert(g.waiting, i, waiting)
+	g.dispatcher.wakeAt(g.dispatcher.admitFrom)
+}
+
+// fail ends the simulation of the device.
+func (g *gpu) fail(l *launch, fault error) {
+	g.faulted = true
+	l.report()
+	l.Stats.EndCycle = g.domain.Now()
+	l.Done(fault)
+}

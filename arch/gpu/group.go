@@ -1,0 +1,97 @@
+package gpu
+
+import (
+	"clsim/internal/opencl/exec"
+	"clsim/sim"
+)
+
+// A group is a work-group on a compute unit.
+type group struct {
+	launch  *launch
+	unit    *unit
+	exec    *exec.Group
+	waves   []wave
+	index   int    // in launch.resident
+	private uint64 // where the caches see its private memory
+
+	arrived, ended int
+	latest         sim.Time // the last of those arrivals or ends
+}
+
+func (l *launch) newGroup() *group {
+	if n := len(l.spare); n > 0 {
+		g := l.spare[n-1]
+		l.spare = l.spare[:n-1]
+		return g
+	}
+	d := &l.gpu.dispatcher
+	g := &group{launch: l, waves: make([]wave, l.need[wavefrontSlots]), private: privateBase + d.private}
+	d.private = (d.private + uint64(len(g.waves)*l.exec.PrivateSpan())) % (privateBase / 2)
+	for i := range g.waves {
+		g.waves[i].init(g)
+	}
+	return g
+}
+
+func (l *launch) startGroup(u *unit) {
+	gpu, g := l.gpu, l.newGroup()
+	g.unit, g.exec, g.index, g.ended = u, l.exec.NewGroup(l.started, g.private), len(l.resident), 0
+	g.waves = g.waves[:len(g.exec.Waves)]
+	u.give(&l.need, -1)
+	l.started++
+	l.resident = append(l.resident, g)
+	l.Stats.Wavefronts += int64(len(g.waves))
+
+	now, latency := gpu.engine.Now(), gpu.domain.Time(gpu.p.Dispatch.GroupLatency)
+	for i := range g.waves {
+		g.waves[i].start(&g.exec.Waves[i], u, u.setup.take(now, gpu.timing.wavefront)+latency)
+	}
+}
+
+// arrive holds a wavefront at a barrier, and lets all go on when it is the last.
+func (g *group) arrive(w *wave) {
+	w.phase = atBarrier
+	g.latest = max(g.latest, w.time)
+	if g.arrived++; g.arrived < len(g.waves) {
+		return
+	}
+	l := g.launch
+	g.arrived = 0
+	release := g.latest + l.gpu.timing.barrier
+	account := &l.barrier
+	if w.plan.segment.SharesReservation() {
+		account = g.waves[0].failure.account(l)
+	}
+	cycle := l.gpu.domain.Cycle(release)
+	for i := range g.waves {
+		w := &g.waves[i]
+		account.add(release - w.time)
+		w.time, w.phase = release, fetching
+		l.gpu.domain.Schedule(cycle, w)
+	}
+}
+
+// end is told of each wavefront that has finished.
+func (g *group) end(w *wave) {
+	w.phase = ended
+	g.latest = max(g.latest, w.time)
+	if g.ended++; g.ended == len(g.waves) {
+		domain := g.launch.gpu.domain
+		domain.Schedule(domain.Cycle(g.latest), g)
+	}
+}
+
+// Wake retires the work-group.
+func (g *group) Wake() {
+	l := g.launch
+	if l.gpu.faulted {
+		return
+	}
+	last := l.resident[len(l.resident)-1]
+	l.resident[g.index], last.index = last, g.index
+	l.resident, l.spare = l.resident[:len(l.resident)-1], append(l.spare, g)
+	g.exec.Release()
+	g.unit.give(&l.need, 1)
+	l.Stats.GroupsDone++
+	l.gpu.dispatcher.retired(l, g.unit)
+}

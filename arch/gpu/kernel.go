@@ -1,0 +1,106 @@
+package gpu
+
+import (
+	"clsim/internal/lower"
+	"clsim/internal/opencl/exec"
+	"clsim/internal/opencl/ir"
+	"clsim/sim"
+)
+
+// A kernel is a program with its schedules put in terms of this GPU's queues.
+type kernel struct {
+	program   *exec.Program
+	plans     []plan // by segment
+	registers int
+}
+
+// A plan is the steps for one or more runs of a segment.
+type plan struct {
+	steps      []step
+	stop       exec.Stop
+	stopSlot   int
+	iterations int
+	unrolled   *plan
+	segment    *exec.Segment
+}
+
+type step struct {
+	wait         uint8
+	slot         uint8
+	order        ir.Order
+	operations   int64
+	length, tail sim.Time
+	issue        sim.Time
+	holds        []hold
+	accesses     []lower.Access
+}
+
+// A hold is a step's use of one of its scheduler's units.
+type hold struct {
+	unit int
+	span sim.Time
+}
+
+func (g *gpu) kernel(k *ir.Kernel) (*kernel, error) {
+	if known := g.kernels[k]; known != nil {
+		return known, nil
+	}
+	program, err := exec.Decode(k, g.p.WavefrontSize, g.p.LocalMemory.Banks)
+	if err != nil {
+		return nil, err
+	}
+	lowered := lower.Lower(program, g.p.target())
+	made := &kernel{program: program, registers: lowered.Registers, plans: make([]plan, len(program.Segments))}
+	for i := range made.plans {
+		made.plans[i] = g.timing.plan(&program.Segments[i], &lowered.Plain[i])
+		if s := &lowered.Unrolled[i]; s.Steps != nil {
+			unrolled := g.timing.plan(&program.Segments[i], s)
+			made.plans[i].unrolled = &unrolled
+		}
+	}
+	g.kernels[k] = made
+	return made, nil
+}
+
+func (p *Params) target() *lower.Target {
+	t := &lower.Target{
+		Width: p.WavefrontSize, Interval: int(p.WavefrontInterval), ScalarUnit: p.Operations.Scalar.Unit != "",
+		Unroll: p.Compiler.Unroll, UnrollBudget: p.Compiler.UnrollBudget,
+		LoadRegisters: p.Compiler.LoadRegisters, Sequences: p.Compiler.Sequences,
+	}
+	for class, op := range p.Operations.byClass() {
+		t.Latency[class] = int(op.Latency)
+	}
+	return t
+}
+
+func (t *timing) plan(segment *exec.Segment, s *lower.Schedule) plan {
+	p := plan{segment: segment, stop: segment.Stop, stopSlot: s.StopSlot, iterations: s.Iterations}
+	for i := range s.Steps {
+		if st := t.step(&s.Steps[i]); st.operations > 0 || st.wait != 0 {
+			p.steps = append(p.steps, st)
+		}
+	}
+	return p
+}
+
+func (t *timing) step(s *lower.Step) step {
+	operations := s.Counts.Total()
+	made := step{
+		wait: s.Wait, slot: uint8(s.Slot), order: s.Order, operations: int64(operations), accesses: s.Accesses,
+		length: sim.Time(s.Length) * t.cycle, tail: sim.Time(s.Tail) * t.cycle, issue: sim.Time(operations) * t.issue,
+	}
+	if s.Order&ir.Release != 0 {
+		made.wait = everySlot
+	}
+	var spans [lower.Memory]sim.Time
+	for class, span := range t.hold {
+		spans[t.unit[class]] += sim.Time(s.Counts[class]) * span
+	}
+	for unit, span := range spans {
+		if span > 0 {
+			made.holds = append(made.holds, hold{unit, span})
+		}
+	}
+	return made
+}

@@ -1,0 +1,145 @@
+package gpu
+
+import (
+	"fmt"
+
+	"clsim/internal/device"
+	"clsim/internal/opencl/exec"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+const (
+	// chosenGroupSize is the largest work-group for a launch that leaves the choice to the device.
+	chosenGroupSize = 256
+	// The caches see private memory in a region of its own, above all buffers.
+	privateBase = 1 << 38
+	// maxPrivateBytes bounds the private memory of all resident work-items, which the host must hold.
+	maxPrivateBytes = 4 << 30
+)
+
+type launch struct {
+	*device.Launch
+	gpu    *gpu
+	kernel *kernel
+	exec   *exec.Launch
+	need   resources
+
+	from     sim.Time // when its work-groups may start
+	started  int64
+	resident []*group
+	spare    []*group
+	maybe    unitSet // the compute units that may have room
+
+	// Where its wavefronts' time went.
+	issuing, memory, barrier timeSum
+	pipe                     [2]timeSum // full, empty
+}
+
+func (g *gpu) Admit(l *device.Launch) error {
+	k, err := g.kernel(l.Call.Kernel)
+	if err != nil {
+		return err
+	}
+	if l.Call.Local[0] == 0 {
+		l.Call.Local = g.chooseLocal(&l.Call)
+	}
+	items := l.Call.GroupSize()
+	local, private := l.Call.Footprint()
+	if most := min(g.p.MaxGroupSize, g.p.WavefrontsPerUnit*g.p.WavefrontSize); items > most {
+		return fmt.Errorf("a work-group of %d work-items is more than the device's %d; use a smaller local size", items, most)
+	}
+	if most := min(g.p.LocalMemory.PerGroup, g.p.LocalMemory.Size); mem.Bytes(local) > most {
+		return fmt.Errorf("a work-group needs %d bytes of local memory, but the device allows %d", local, most)
+	}
+	need := g.need(k, l)
+	if need[registers] == 0 {
+		return fmt.Errorf("a work-group of %d work-items does not fit in a compute unit's registers; use a smaller local size", items)
+	}
+	g.occupancy(&need, &l.Stats)
+	resident := min(l.Call.Groups(), int64(l.Stats.GroupsPerUnit*g.p.ComputeUnits))
+	if l.MaxGroups > 0 {
+		resident = min(resident, int64(l.MaxGroups))
+	}
+	if lanes := resident * int64(need[wavefrontSlots]*g.p.WavefrontSize); int64(private) > maxPrivateBytes/lanes {
+		return fmt.Errorf("%d resident work-items with %d bytes of private memory each exceed the limit of %d GiB; "+
+			"make the private arrays smaller or set max_groups", lanes, private, maxPrivateBytes>>30)
+	}
+	l.Stats.Groups = l.Call.Groups()
+	return nil
+}
+
+// chooseLocal takes the kernel's required size, or else the largest divisors that fit.
+func (g *gpu) chooseLocal(c *exec.Call) (local [3]int) {
+	if c.Kernel.RequiredGroup[0] != 0 {
+		return c.Kernel.RequiredGroup
+	}
+	room := min(chosenGroupSize, g.p.MaxGroupSize, g.p.WavefrontsPerUnit*g.p.WavefrontSize)
+	for dim, size := range c.Global {
+		for local[dim] = room; size%local[dim] != 0; {
+			local[dim]--
+		}
+		room /= local[dim]
+	}
+	return local
+}
+
+// need is what one work-group takes. A compiler keeps to the registers that let the group fit.
+func (g *gpu) need(k *kernel, l *device.Launch) resources {
+	r := g.p.Registers
+	wavefronts := (l.Call.GroupSize() + g.p.WavefrontSize - 1) / g.p.WavefrontSize
+	lanes := wavefronts * g.p.WavefrontSize
+	granules := min((min(k.registers, r.PerItem)+r.Granule-1)/r.Granule, r.PerUnit/lanes/r.Granule)
+	local, _ := l.Call.Footprint()
+	return resources{wavefronts, 1, granules * r.Granule * lanes, local}
+}
+
+var resourceKeys = [...]string{"wavefronts", "groups", "registers", "local_memory"}
+
+func (g *gpu) occupancy(need *resources, s *device.Stats) {
+	s.Registers = need[registers] / (need[wavefrontSlots] * g.p.WavefrontSize)
+	s.LocalBytes = mem.Bytes(need[localMemory])
+	s.GroupsPerUnit = 0
+	for i, have := range g.p.capacity() {
+		if need[i] > 0 && (s.GroupsPerUnit == 0 || have/need[i] < s.GroupsPerUnit) {
+			s.GroupsPerUnit, s.LimitedBy = have/need[i], resourceKeys[i]
+		}
+	}
+}
+
+func (g *gpu) newLaunch(l *device.Launch) *launch {
+	k := g.kernels[l.Call.Kernel]
+	return &launch{Launch: l, gpu: g, kernel: k, need: g.need(k, l)}
+}
+
+// begin gives the device to the launch.
+func (l *launch) begin() {
+	g := l.gpu
+	l.Stats.Started, l.Stats.StartCycle = true, g.domain.Now()
+	l.from = g.domain.Time(l.Stats.StartCycle + g.p.Dispatch.LaunchLatency)
+	l.exec = l.kernel.program.Launch(&l.Call)
+	l.maybe = allUnits(len(g.units))
+	for i := range g.units {
+		g.units[i].port.Invalidate()
+	}
+}
+
+func (l *launch) end() {
+	l.report()
+	l.Stats.EndCycle = l.gpu.domain.Now()
+	for _, place := range l.exec.YieldingLoops() {
+		l.Stats.Warnings = append(l.Stats.Warnings, fmt.Sprintf(
+			"%v: work-items in this loop may wait for others of their own wavefront; clsim let those go on, "+
+				"but a GPU that keeps a wavefront in lockstep would hang", place))
+	}
+	l.Done(nil)
+}
+
+// report brings the counters that are kept as times up to date.
+func (l *launch) report() {
+	cycle := l.gpu.timing.cycle
+	l.Stats.Cycles = device.WaveCycles{
+		Issuing: l.issuing.cycles(cycle), Memory: l.memory.cycles(cycle), Barrier: l.barrier.cycles(cycle),
+		PipeFull: l.pipe[0].cycles(cycle), PipeEmpty: l.pipe[1].cycles(cycle),
+	}
+}

@@ -1,0 +1,114 @@
+package gpu
+
+import (
+	"slices"
+
+	"clsim/internal/opencl/ir"
+	"clsim/pipes"
+	"clsim/sim"
+)
+
+// A pipeCall is a wavefront's call in progress.
+type pipeCall struct {
+	pipes.Call
+	end   *pipes.End
+	began sim.Time
+	slot  int
+	sent  bool // its last step is waiting for a reply
+	more  bool // other lanes have yet to make the call, on another pipe
+}
+
+// A failure is a wavefront's latest pipe call, if that found the pipe full or empty.
+type failure struct {
+	end     *pipes.End // nil if it succeeded
+	empty   bool
+	packets int
+	pos     ir.Pos
+	at      sim.Time
+}
+
+// account is where the time of the latest call belongs.
+func (f *failure) account(l *launch) *timeSum {
+	switch {
+	case f.end == nil:
+		return &l.memory
+	case f.empty:
+		return &l.pipe[1]
+	}
+	return &l.pipe[0]
+}
+
+func (w *wave) beginCall() bool {
+	request := w.exec.BeginPipe()
+	if !w.healthy() {
+		return false
+	}
+	if w.call == nil {
+		w.call = new(pipeCall)
+	}
+	c, v := w.call, w.plan.segment.At
+	c.Op, c.Scope, c.Pos, c.Lanes = ir.PipeCall(v.Imm), v.Scope, v.Pos, len(request.Results)
+	c.Numbers, c.IDs, c.Packets, c.Results = request.Numbers, request.IDs, request.Packets, request.Results
+	c.end, c.began, c.sent, c.slot = w.launch.Pipes[request.Arg], w.time, false, w.plan.stopSlot
+	if c.Op == ir.PipeWriteAt { // its status does not wait for the packet to be stored
+		c.slot = storeSlot
+		w.stores++
+	}
+	c.end.Begin(&c.Call)
+	w.phase = calling
+	return true
+}
+
+func (w *wave) stepCall(now sim.Time) bool {
+	c := w.call
+	if c.sent {
+		if !w.await(1 << c.slot) {
+			return false
+		}
+		if w.time > now {
+			w.sleep(w.time)
+			return false
+		}
+	}
+	w.time = now
+	done, err := c.end.Step(&c.Call, now, w.unit.port, &w.slots[c.slot])
+	if err != nil {
+		w.gpu.fail(w.launch, err)
+		return false
+	}
+	if c.sent = true; !done {
+		return true
+	}
+	c.more = !w.exec.EndPipe()
+	if c.Failed > 0 {
+		w.noteFailure()
+		w.phase = failing
+		return true
+	}
+	w.failure.end = nil
+	w.endCall()
+	return true
+}
+
+func (w *wave) noteFailure() {
+	c := w.call
+	w.failure = failure{end: c.end, empty: c.Op == ir.PipeRead || c.Op == ir.PipeReserveRead, packets: 1, pos: c.Pos, at: w.time}
+	if len(c.Numbers) > 0 {
+		w.failure.packets = int(slices.Max(c.Numbers))
+	}
+}
+
+func (w *wave) endFailedCall() bool {
+	if !w.await(1 << w.call.slot) {
+		return false
+	}
+	w.endCall()
+	return true
+}
+
+func (w *wave) endCall() {
+	w.failure.account(w.launch).add(w.time - w.call.began)
+	if w.phase = fetching; w.call.more {
+		w.phase = stopping
+	}
+}

@@ -1,0 +1,160 @@
+package gpu
+
+import (
+	"fmt"
+	"slices"
+
+	"clsim/internal/device"
+	"clsim/internal/opencl/exec"
+	"clsim/internal/opencl/ir"
+	"clsim/sim"
+)
+
+// watchdog is what Quiet remembers from one call to the next.
+type watchdog struct {
+	moves uint64
+	since sim.Time // when the executor began to watch
+}
+
+func (g *gpu) Quiet() bool {
+	if len(g.dispatcher.wakes) > 0 {
+		return false
+	}
+	if len(g.running) == 0 {
+		return true
+	}
+	memory := g.running[0].Call.Memory
+	if moves := g.moves(); moves != g.watchdog.moves {
+		g.watchdog.moves = moves
+		memory.Changed()
+		return false
+	}
+	if !memory.Watching() {
+		memory.Watch()
+		g.watchdog.since = g.engine.Now()
+		return false
+	}
+	for _, l := range g.running {
+		if slices.ContainsFunc(l.resident, (*group).active) {
+			return false
+		}
+	}
+	for _, l := range g.running {
+		for _, resident := range l.resident {
+			if resident.exec.Loosen() {
+				g.dispatcher.moves++
+			}
+		}
+	}
+	return g.moves() == g.watchdog.moves
+}
+
+// moves counts what has happened other than stores, which the executor watches.
+func (g *gpu) moves() uint64 {
+	moves := g.dispatcher.moves
+	for _, l := range g.running {
+		for _, end := range l.Pipes {
+			if end != nil {
+				moves += end.Pipe.Changes()
+			}
+		}
+	}
+	return moves
+}
+
+func (g *group) active() bool { return !g.exec.Stuck() }
+
+func (g *gpu) Describe() []device.State {
+	var states []device.State
+	for _, l := range g.running {
+		l.report()
+		state := device.State{Launch: l.Launch, Resident: int64(len(l.resident)), Unstarted: l.Stats.Groups - l.started}
+		if state.Unstarted > 0 {
+			state.Obstacle = l.obstacle()
+		}
+		for _, resident := range l.resident {
+			for i := range resident.waves {
+				if w := &resident.waves[i]; w.phase != ended {
+					state.Waits = addWait(state.Waits, w.describe())
+				}
+			}
+		}
+		states = append(states, state)
+	}
+	obstacle := fmt.Sprintf("the device runs at most %d kernels at a time", g.p.ConcurrentKernels)
+	if g.p.ConcurrentKernels == 1 {
+		obstacle = "the device runs one kernel at a time"
+	}
+	for _, l := range g.waiting {
+		states = append(states, device.State{Launch: l.Launch, Unstarted: l.Stats.Groups, Obstacle: obstacle})
+	}
+	return states
+}
+
+var resourceNames = [...]string{"wavefront slots", "a work-group slot", "registers", "local memory"}
+
+func (l *launch) obstacle() string {
+	if !l.wantsGroup() {
+		return fmt.Sprintf("max_groups is %d", l.MaxGroups)
+	}
+	var short [len(resourceNames)]int
+	for i := range l.gpu.units {
+		lack := l.gpu.units[i].lacks(&l.need)
+		if lack < 0 {
+			return "the dispatcher has not got to them yet"
+		}
+		short[lack]++
+	}
+	return "no compute unit has " + resourceNames[slices.Index(short[:], slices.Max(short[:]))] + " free"
+}
+
+func addWait(waits []device.Wait, w device.Wait) []device.Wait {
+	for i := range waits {
+		if known := &waits[i]; known.Reason == w.Reason && known.Pos == w.Pos && known.Pipe == w.Pipe {
+			known.Wavefronts++
+			known.Packets = max(known.Packets, w.Packets)
+			return waits
+		}
+	}
+	w.Wavefronts = 1
+	return append(waits, w)
+}
+
+func (w *wave) describe() device.Wait {
+	if f := w.blame(); f != nil {
+		reason := device.PipeFull
+		if f.empty {
+			reason = device.PipeEmpty
+		}
+		return device.Wait{Reason: reason, Pos: f.pos, Pipe: f.end.Pipe, Packets: f.packets}
+	}
+	if place, spinning := w.exec.Spinning(); spinning {
+		return device.Wait{Reason: device.Spinning, Pos: place}
+	}
+	switch {
+	case w.plan == nil:
+		return device.Wait{Pos: w.launch.Call.Kernel.Pos}
+	case w.phase == atBarrier:
+		return device.Wait{Reason: device.AtBarrier, Pos: w.plan.segment.At.Pos}
+	}
+	return device.Wait{Pos: place(w.plan.segment)}
+}
+
+// blame gives the failed pipe call that holds the wavefront up, its own or its work-group's.
+func (w *wave) blame() *failure {
+	f := &w.failure
+	if leader := &w.group.waves[0]; leader.failure.end != nil && leader.call.Scope >= ir.ScopeGroup {
+		f = &leader.failure
+	}
+	if f.end == nil || w.launch.Call.Memory.Watching() && f.at < w.gpu.watchdog.since {
+		return nil
+	}
+	return f
+}
+
+func place(s *exec.Segment) ir.Pos {
+	if s.At != nil {
+		return s.At.Pos
+	}
+	return s.Block.Pos
+}

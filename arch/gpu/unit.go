@@ -1,0 +1,79 @@
+package gpu
+
+import (
+	"clsim/internal/lower"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// A queue is something that serves one user at a time. It is the instant when it will be free.
+type queue sim.Time
+
+// take holds q for a span after those already waiting, and returns when that ends.
+func (q *queue) take(now, span sim.Time) sim.Time {
+	*q = queue(max(sim.Time(*q), now) + span)
+	return sim.Time(*q)
+}
+
+// A scheduler issues for its share of a compute unit's wavefronts, to SIMD units of its own.
+type scheduler struct {
+	issue queue
+	units [lower.Memory]queue
+}
+
+// resources are what limits the work-groups on a compute unit.
+type resources [4]int
+
+// The resources.
+const (
+	wavefrontSlots = iota
+	groupSlots
+	registers
+	localMemory
+)
+
+// A unit is a compute unit.
+type unit struct {
+	port    mem.Port
+	address queue  // coalesces global accesses
+	banks   *queue // of local memory; may be the address queue
+	setup   queue  // of new wavefronts
+
+	index      int
+	free       resources
+	schedulers []scheduler
+	dealt      int // wavefronts so far
+}
+
+func (p *Params) capacity() resources {
+	return resources{p.WavefrontsPerUnit, p.GroupsPerUnit, p.Registers.PerUnit, int(p.LocalMemory.Size)}
+}
+
+func (u *unit) init(p *Params, index int, port mem.Port) {
+	*u = unit{port: port, index: index, free: p.capacity(), schedulers: make([]scheduler, p.Schedulers), banks: new(queue)}
+	if p.LocalMemory.SharesAddressUnit {
+		u.banks = &u.address
+	}
+}
+
+// lacks gives the first resource of which u has too little, or -1.
+func (u *unit) lacks(need *resources) int {
+	for i, n := range need {
+		if u.free[i] < n {
+			return i
+		}
+	}
+	return -1
+}
+
+// give adds need to what is free, that many times.
+func (u *unit) give(need *resources, times int) {
+	for i, n := range need {
+		u.free[i] += n * times
+	}
+}
+
+func (u *unit) nextScheduler() *scheduler {
+	u.dealt++
+	return &u.schedulers[u.dealt%len(u.schedulers)]
+}

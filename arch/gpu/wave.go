@@ -1,0 +1,245 @@
+package gpu
+
+import (
+	"math/bits"
+
+	"clsim/internal/lower"
+	"clsim/internal/opencl/exec"
+	"clsim/internal/opencl/ir"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// The scoreboard has the compiler's slots for loads, and one more for all stores.
+const (
+	storeSlot = lower.Slots
+	everySlot = 1<<(storeSlot+1) - 1
+)
+
+// phase is what a wavefront does next.
+type phase uint8
+
+const (
+	fetching  phase = iota // the next segment from its trace
+	issuing                // a step
+	accessing              // memory, in the middle of a step
+	stopping               // at the end of a segment
+	calling                // a pipe
+	failing                // the rest of a pipe call that found it full or empty
+	draining               // its last accesses
+	atBarrier
+	ended
+)
+
+// A wave is a wavefront as the timing model sees it.
+type wave struct {
+	time      sim.Time // how far it has got, which may be ahead of the clock
+	phase     phase
+	blockedOn uint8 // slots whose time is not known yet
+	stops     bool  // it takes the segment's stop
+	stores    int32 // since it last waited for them
+	step      int32
+	words     int32 // of the trace that the plan covers
+	plan      *plan
+	gpu       *gpu
+	launch    *launch
+	exec      *exec.Wave
+	scheduler *scheduler
+	unit      *unit
+	group     *group
+
+	slots   [storeSlot + 1]mem.Reply
+	records [lower.MaxUnroll]int32 // where each iteration is in the trace
+	call    *pipeCall
+	failure failure
+}
+
+// scoreboard is a wave in its part as the owner of replies.
+type scoreboard wave
+
+func (w *wave) init(g *group) {
+	w.group, w.launch, w.gpu = g, g.launch, g.launch.gpu
+	for i := range w.slots {
+		w.slots[i].Owner = (*scoreboard)(w)
+	}
+}
+
+func (w *wave) start(e *exec.Wave, u *unit, at sim.Time) {
+	w.exec, w.unit, w.scheduler = e, u, u.nextScheduler()
+	w.time, w.phase, w.stores, w.plan, w.failure.end = at, fetching, 0, nil, nil
+	w.sleep(at)
+}
+
+func (w *wave) sleep(until sim.Time) { w.gpu.domain.Schedule(w.gpu.domain.Cycle(until), w) }
+
+// Wake carries the wavefront forward until it must wait.
+func (w *wave) Wake() {
+	if w.gpu.faulted {
+		return
+	}
+	now := w.gpu.engine.Now()
+	for going := true; going; {
+		switch w.phase {
+		case fetching:
+			going = w.fetch()
+		case issuing:
+			going = w.issue(now)
+		case accessing:
+			w.access(now)
+		case stopping:
+			going = w.stop(now)
+		case calling:
+			going = w.stepCall(now)
+		case failing:
+			going = w.endFailedCall()
+		default:
+			if going = false; w.await(everySlot) {
+				w.group.end(w)
+			}
+		}
+	}
+}
+
+// await moves the wavefront's time on to when the slots' accesses are complete. If that is not
+// known yet it reports false, and the wavefront is woken then.
+func (w *wave) await(slots uint8) bool {
+	until, known := w.completion(slots)
+	if !known {
+		w.blockedOn = slots
+		return false
+	}
+	if w.phase != calling && w.phase != failing {
+		w.launch.memory.add(until - w.time)
+	}
+	w.time = until
+	return true
+}
+
+func (w *wave) completion(slots uint8) (until sim.Time, known bool) {
+	until = w.time
+	for ; slots != 0; slots &= slots - 1 {
+		reply := &w.slots[bits.TrailingZeros8(slots)]
+		if reply.Pending > 0 {
+			return 0, false
+		}
+		until = max(until, reply.At)
+	}
+	return until, true
+}
+
+// Wake is told that a slot's time has become known.
+func (s *scoreboard) Wake() {
+	if w := (*wave)(s); w.blockedOn != 0 {
+		if until, known := w.completion(w.blockedOn); known {
+			w.blockedOn = 0
+			w.sleep(until)
+		}
+	}
+}
+
+// fetch picks the plan for what the wavefront did next: the unrolled one if it went round a loop
+// often enough.
+func (w *wave) fetch() bool {
+	record := w.exec.Ahead(0)
+	if record == nil {
+		w.phase = draining
+		return w.healthy()
+	}
+	segment := record.Segment()
+	w.plan, w.step, w.stops = &w.launch.kernel.plans[segment], 0, record.Stops()
+	w.words, w.phase = int32(len(record)), issuing
+	unrolled := w.plan.unrolled
+	if unrolled == nil {
+		return true
+	}
+	words := len(record)
+	for i := 1; i < unrolled.iterations; i++ {
+		if record = w.exec.Ahead(words); record == nil || record.Segment() != segment {
+			return w.healthy()
+		}
+		w.records[i] = int32(words)
+		words += len(record)
+	}
+	w.plan, w.words = unrolled, int32(words)
+	return true
+}
+
+// healthy reports that the kernel has not faulted, or else ends the launch.
+func (w *wave) healthy() bool {
+	fault := w.launch.exec.Fault()
+	if fault != nil {
+		w.gpu.fail(w.launch, fault)
+	}
+	return fault == nil
+}
+
+// issue runs steps until one has to sleep or the plan is done.
+func (w *wave) issue(now sim.Time) bool {
+	horizon := now + w.gpu.timing.slack
+	for int(w.step) < len(w.plan.steps) {
+		s := &w.plan.steps[w.step]
+		wait := s.wait
+		if int(w.stores) >= w.gpu.p.StoresInFlight {
+			wait |= 1 << storeSlot
+		}
+		if wait != 0 && !w.await(wait) {
+			return false
+		}
+		if w.time > horizon {
+			w.sleep(w.time)
+			return false
+		}
+		if wait&(1<<storeSlot) != 0 {
+			w.stores = 0
+		}
+		if s.order&ir.Acquire != 0 {
+			w.unit.port.Invalidate()
+		}
+		w.occupy(s, now)
+		if len(s.accesses) == 0 {
+			w.step++
+			continue
+		}
+		if w.phase = accessing; w.time-s.tail > horizon {
+			w.sleep(w.time - s.tail)
+			return false
+		}
+		w.access(now)
+	}
+	w.exec.Consume(int(w.words))
+	if w.phase = fetching; w.stops && w.plan.stop > exec.Continue {
+		w.phase = stopping
+	}
+	return true
+}
+
+// occupy takes the scheduler and its units for a step. The step ends when its own dependences
+// allow, or when the busiest of them has served it.
+func (w *wave) occupy(s *step, now sim.Time) {
+	end := max(w.time+s.length, w.scheduler.issue.take(now, s.issue))
+	for _, h := range s.holds {
+		end = max(end, w.scheduler.units[h.unit].take(now, h.span))
+	}
+	w.launch.issuing.add(end - w.time)
+	w.launch.Stats.WaveInstructions += s.operations
+	w.time = end
+}
+
+func (w *wave) stop(now sim.Time) bool {
+	segment := w.plan.segment
+	if segment.Publishes() && !w.await(everySlot) {
+		return false
+	}
+	if segment.Stop == exec.Barrier {
+		w.group.arrive(w)
+		return false
+	}
+	if w.time > now { // what happens here is seen by others, so it must happen in its turn
+		w.sleep(w.time)
+		return false
+	}
+	if segment.Stop == exec.Pipe {
+		return w.beginCall()
+	}
+	return w.accessShared(now)
+}

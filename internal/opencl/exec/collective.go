@@ -1,0 +1,86 @@
+package exec
+
+import "clsim/internal/opencl/ir"
+
+var (
+	integerCombiners = map[ir.Combine]ir.Op{
+		ir.Add: ir.OpAdd, ir.Sub: ir.OpSub, ir.And: ir.OpAnd, ir.Or: ir.OpOr, ir.Xor: ir.OpXor,
+		ir.MinS: ir.OpMinS, ir.MinU: ir.OpMinU, ir.MaxS: ir.OpMaxS, ir.MaxU: ir.OpMaxU,
+	}
+	floatCombiners = map[ir.Combine]ir.Op{ir.Add: ir.OpFAdd, ir.Sub: ir.OpFSub, ir.MinS: ir.OpFMin, ir.MaxS: ir.OpFMax}
+)
+
+// combiner gives the function of an atomic or collective, from the old value and the arguments.
+func combiner(v *ir.Value) scalarFunc {
+	switch v.Reduce {
+	case ir.Fetch:
+		return func(old, _, _ uint64) uint64 { return old }
+	case ir.Swap:
+		return func(_, x, _ uint64) uint64 { return x }
+	case ir.CompareSwap:
+		return func(old, expected, x uint64) uint64 {
+			if old == expected {
+				return x
+			}
+			return old
+		}
+	}
+	if v.Type == ir.F32 || v.Type == ir.F64 {
+		return ir.Eval(floatCombiners[v.Reduce], v.Type, v.Type)
+	}
+	return ir.Eval(integerCombiners[v.Reduce], v.Type, v.Type)
+}
+
+// collect does a collective over all the work-items of some wavefronts, in their order.
+func collect(in *instr, waves []Wave) {
+	kind, operands := ir.Collective(in.value.Imm), in.mem.operands
+	if kind == ir.Broadcast {
+		broadcast(in, waves)
+		return
+	}
+	var total uint64
+	for i := range waves {
+		f := waves[i].frame
+		for lane := range firstLane(^waves[i].live) {
+			before, x := total, f.lane(operands[0], lane)
+			if i > 0 || lane > 0 {
+				total = in.scalar(total, x, 0)
+			} else if total = x; kind == ir.ExclusiveScan {
+				before = f.lane(operands[1], 0)
+			}
+			switch kind {
+			case ir.InclusiveScan:
+				f.setLane(in.dst, lane, total)
+			case ir.ExclusiveScan:
+				f.setLane(in.dst, lane, before)
+			}
+		}
+	}
+	if kind == ir.Reduction {
+		shareAll(waves, in.dst, total)
+	}
+}
+
+func broadcast(in *instr, waves []Wave) {
+	first, operands := &waves[0], in.mem.operands
+	width := uint64(first.launch.program.width)
+	from := first.frame.lane(operands[1], 0)
+	if from/width >= uint64(len(waves)) || waves[from/width].live>>(from%width)&1 == 0 {
+		first.fail(0, in.value.Pos, "broadcasts from local id %d, which no work-item of its group has", from)
+		return
+	}
+	shareAll(waves, in.dst, waves[from/width].frame.lane(operands[0], int(from%width)))
+}
+
+// shareReservation gives a work-group the id that its first wavefront got.
+func shareReservation(in *instr, waves []Wave) {
+	if results := in.mem.results; len(results) > 0 && results[0].cell != 0 {
+		shareAll(waves, results[0], waves[0].frame.lane(results[0], 0))
+	}
+}
+
+func shareAll(waves []Wave, r reg, x uint64) {
+	for i := range waves {
+		waves[i].frame.share(r, x)
+	}
+}

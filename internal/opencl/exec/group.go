@@ -1,0 +1,116 @@
+package exec
+
+import "clsim/internal/opencl/ir"
+
+// A Group is a work-group in progress.
+type Group struct {
+	Waves []Wave
+
+	launch   *Launch
+	id       [3]int
+	layout   *layout
+	local    []byte
+	arrived  int // wavefronts at the barrier
+	finished int
+}
+
+// NewGroup starts the work-group of the given linear index. The caches see its private memory
+// from the given address, which is a multiple of BlockBytes.
+func (l *Launch) NewGroup(index int64, private uint64) *Group {
+	g, ok := pop(&l.groups)
+	if !ok {
+		g = &Group{launch: l, Waves: make([]Wave, ceilDiv(l.GroupSize(), l.program.width))}
+	}
+	var size [3]int
+	for dim := range size {
+		if count := int64(l.groupsIn(dim)); count > 1 {
+			g.id[dim], index = int(index%count), index/count
+		}
+		size[dim] = min(l.Local[dim], l.Global[dim]-g.id[dim]*l.Local[dim])
+	}
+	g.layout, g.arrived, g.finished = l.layoutFor(size), 0, 0
+	g.local = zeroed(&l.locals, l.localBytes)
+	g.Waves = g.Waves[:len(g.layout.ids)]
+	for i := range g.Waves {
+		g.Waves[i].start(g, i, private+uint64(i*l.PrivateSpan()))
+	}
+	return g
+}
+
+// PrivateSpan is the bytes of address space that one wavefront's private memory takes.
+func (l *Launch) PrivateSpan() int {
+	return ceilDiv(l.privateBytes*l.program.width, BlockBytes) * BlockBytes
+}
+
+// Release gives back a work-group whose wavefronts have all ended.
+func (g *Group) Release() { g.launch.groups = append(g.launch.groups, g) }
+
+func (g *Group) items() int { return g.layout.size[0] * g.layout.size[1] * g.layout.size[2] }
+
+// runFor runs w, and while w waits at a barrier, the wavefronts that it waits for.
+func (g *Group) runFor(w *Wave) {
+	w.run()
+	for progress := true; progress && w.state == atBarrier; {
+		progress = false
+		for i := range g.Waves {
+			if other := &g.Waves[i]; other.state == runnable && !other.farAhead() && g.launch.fault == nil {
+				other.run()
+				progress = true
+			}
+		}
+	}
+}
+
+// arrive holds w at a barrier, and lets all go on when it is the last.
+func (g *Group) arrive(w *Wave) {
+	w.state = atBarrier
+	w.barriers++
+	if g.arrived++; g.arrived < len(g.Waves) {
+		g.checkNoneLeft()
+		return
+	}
+	s := w.segment()
+	for i := range g.Waves {
+		if other := &g.Waves[i]; other.segment() != s {
+			w.fail(firstLane(w.mask), s.At.Pos, "waits at a barrier while work-item %s of its work-group waits at another, at %v",
+				other.itemName(0), other.segment().At.Pos)
+			return
+		}
+	}
+	switch s.At.Op {
+	case ir.OpCollective:
+		collect(&s.last, g.Waves)
+	case ir.OpPipe:
+		shareReservation(&s.last, g.Waves)
+	}
+	g.arrived = 0
+	for i := range g.Waves {
+		g.Waves[i].resume()
+	}
+}
+
+func (g *Group) finish(w *Wave) {
+	w.state = ended
+	recycle(&g.launch.stacks, &w.private)
+	if g.finished++; g.finished == len(g.Waves) {
+		recycle(&g.launch.locals, &g.local)
+	}
+	g.checkNoneLeft()
+}
+
+// checkNoneLeft faults if some wavefronts wait at a barrier for others that have ended.
+func (g *Group) checkNoneLeft() {
+	if g.arrived == 0 || g.finished == 0 {
+		return
+	}
+	var waiting, gone *Wave
+	for i := len(g.Waves) - 1; i >= 0; i-- {
+		switch w := &g.Waves[i]; w.state {
+		case atBarrier:
+			waiting = w
+		case ended:
+			gone = w
+		}
+	}
+	gone.failSkipped(0, waiting.segment())
+}

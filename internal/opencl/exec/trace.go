@@ -1,0 +1,95 @@
+package exec
+
+// runAhead is the length of trace, in words, at which a wavefront waits for the timing model.
+const runAhead = 384
+
+// BlockBytes is the size of the aligned blocks of memory in which accesses are reported.
+const BlockBytes = 128
+
+// A Record says that a segment ran. It is a header, a word for each of the segment's accesses,
+// and then their blocks. It is valid until its work-group next runs.
+type Record []uint64
+
+const (
+	recordLengthShift = 32
+	recordSkipsStop   = 1 << 31
+
+	accessCountShift  = 24
+	accessPassesShift = 38
+	accessLeastShift  = 51
+)
+
+// Segment is the index of the segment that ran.
+func (r Record) Segment() int { return int(r[0] % recordSkipsStop) }
+
+// Stops reports whether the wavefront takes the segment's stop. It does not when only some of its
+// lanes have come to a barrier so far, or when another wavefront makes its group's pipe call.
+func (r Record) Stops() bool { return r[0]&recordSkipsStop == 0 }
+
+// An Access is the memory that one operation touched.
+type Access struct {
+	// Blocks are in global or private memory, and are read with SplitBlock.
+	Blocks []uint64
+	// Passes is how many words the busiest bank of local memory served, and LeastPasses how many
+	// it would have with the words spread evenly.
+	Passes, LeastPasses int
+}
+
+// Access gives what the segment's access of that index touched.
+func (r Record) Access(i int) Access {
+	word := r[1+i]
+	first := word % (1 << accessCountShift)
+	count := word % (1 << accessPassesShift) >> accessCountShift
+	return Access{
+		Blocks:      r[first : first+count],
+		Passes:      int(word % (1 << accessLeastShift) >> accessPassesShift),
+		LeastPasses: int(word >> accessLeastShift),
+	}
+}
+
+// SplitBlock gives a block's address and the mask of its 4-byte words that were touched.
+func SplitBlock(block uint64) (address uint64, words uint32) {
+	return block >> 32 * BlockBytes, uint32(block)
+}
+
+// Ahead gives the record that starts offset words into the unconsumed trace, running the
+// wavefront if need be. It is nil if the wavefront has ended, faulted or must wait.
+func (w *Wave) Ahead(offset int) Record {
+	if w.cursor+offset == len(w.trace) {
+		if w.state != runnable || w.launch.fault != nil {
+			return nil
+		}
+		if w.group.runFor(w); w.launch.fault != nil {
+			return nil
+		}
+	}
+	return w.Recorded(offset)
+}
+
+// Recorded gives a record that Ahead has given before.
+func (w *Wave) Recorded(offset int) Record {
+	r := w.trace[w.cursor+offset:]
+	return r[:r[0]>>recordLengthShift]
+}
+
+// Consume drops that many words from the front of the trace.
+func (w *Wave) Consume(words int) { w.cursor += words }
+
+func (w *Wave) farAhead() bool { return len(w.trace)-w.cursor >= runAhead }
+
+func (w *Wave) beginRecord(s *Segment) {
+	w.record = len(w.trace)
+	w.trace = append(w.trace, make([]uint64, 1+len(s.Accesses))...)
+}
+
+func (w *Wave) endRecord(s *Segment) {
+	w.trace[w.record] = uint64(len(w.trace)-w.record)<<recordLengthShift | uint64(s.index)
+}
+
+func (w *Wave) skipStop() { w.trace[w.record] |= recordSkipsStop }
+
+// recordAccess notes an access whose blocks are the trace from index first on.
+func (w *Wave) recordAccess(m *memoryOp, first int, local passes) {
+	w.trace[w.record+1+m.slot] = uint64(first-w.record) | uint64(len(w.trace)-first)<<accessCountShift |
+		uint64(local.busiest)<<accessPassesShift | uint64(local.least)<<accessLeastShift
+}
