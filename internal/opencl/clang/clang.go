@@ -1,0 +1,231 @@
+// Package clang compiles OpenCL C to LLVM's text IR with the installed clang, and caches it.
+package clang
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+//go:embed prelude.h
+var prelude string
+
+const timeLimit = 5 * time.Minute
+
+// A File is a source file.
+type File struct {
+	Name string
+	Text []byte // nil if it is on disk
+}
+
+// Path is where a name leads from dir.
+func Path(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	if dir == "" {
+		dir = "."
+	}
+	return dir + string(filepath.Separator) + name // Join would drop a ".." that follows a link
+}
+
+// Read returns the file's text.
+func (f File) Read(dir string) ([]byte, error) {
+	if f.Text != nil {
+		return f.Text, nil
+	}
+	text, err := os.ReadFile(Path(dir, f.Name))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the source %s: %w", f.Name, errors.Unwrap(err))
+	}
+	return text, nil
+}
+
+// A job is one program to compile.
+type job struct {
+	compiler
+	options
+	dir   string
+	files []source
+}
+
+// A source is a file that has been read.
+type source struct {
+	name   string
+	text   []byte
+	onDisk bool
+}
+
+// An output is what clang made, and the files that it read.
+type output struct {
+	ir   []byte
+	read []string
+}
+
+// Compile builds files as one program. Their names and the folders of -I are relative to dir. The
+// result is one module, or one after another if the files clash when they are read as one text.
+func Compile(dir string, files []File, buildOptions string) ([]byte, error) {
+	j := job{dir: dir}
+	var err error
+	if j.options, err = parseOptions(buildOptions); err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		text, err := f.Read(dir)
+		if err != nil {
+			return nil, err
+		}
+		j.files = append(j.files, source{f.Name, text, f.Text == nil})
+	}
+	if j.compiler, err = find(); err != nil {
+		return nil, err
+	}
+	if ir, ok := j.cached(); ok {
+		return ir, nil
+	}
+	if err := j.checkVersion(); err != nil {
+		return nil, err
+	}
+	start := time.Now()
+	out, err := j.compile()
+	if err != nil {
+		return nil, err
+	}
+	j.remember(out, start)
+	return out.ir, nil
+}
+
+// compile tries the files as one text, as clCreateProgramWithSource would, and then each alone.
+func (j *job) compile() (output, error) {
+	out, together := j.compileUnit(j.files)
+	if together == nil || len(j.files) == 1 {
+		return out, together
+	}
+	for i := range j.files {
+		one, err := j.compileUnit(j.files[i : i+1])
+		if err != nil {
+			return output{}, likelier(err, together)
+		}
+		out.ir, out.read = append(out.ir, one.ir...), append(out.read, one.read...)
+	}
+	return out, nil
+}
+
+func (j *job) compileUnit(files []source) (output, error) {
+	var failure error
+	for _, standard := range j.standards {
+		out, err := j.run(standard, unit(files))
+		if err == nil {
+			return out, nil
+		}
+		failure = likelier(failure, err)
+	}
+	return output{}, failure
+}
+
+// likelier picks, from two failed readings of a source, the one that its author probably meant.
+func likelier(first, second error) error {
+	count := func(err error) int { return strings.Count(err.Error(), "error: ") }
+	if first == nil || count(second) < count(first) && !strings.Contains(second.Error(), "fatal error: ") {
+		return second
+	}
+	return first
+}
+
+// unit is the text that clang is given. A file on disk is included, so that the headers beside it
+// come first.
+func unit(files []source) []byte {
+	var text bytes.Buffer
+	text.WriteString(prelude)
+	for _, f := range files {
+		if f.onDisk && !strings.ContainsAny(f.name, "\"\r\n") {
+			fmt.Fprintf(&text, "#include \"%s\"\n", f.name)
+		} else {
+			fmt.Fprintf(&text, "#line 1 %q\n%s\n\n", "./"+f.name, bytes.TrimPrefix(f.text, []byte("\uFEFF")))
+		}
+	}
+	return text.Bytes()
+}
+
+// quoted are the folders to search on behalf of the files that are not on disk.
+func (j *job) quoted() (dirs []string) {
+	for _, f := range j.files {
+		if dir := filepath.Dir(f.name); !f.onDisk && dir != "." {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+func (j *job) arguments(standard string) []string {
+	args := append(flags(standard), j.args...)
+	for _, dir := range j.quoted() {
+		args = append(args, "-iquote"+dir)
+	}
+	return args
+}
+
+func (j *job) run(standard string, text []byte) (output, error) {
+	scratch, err := os.MkdirTemp("", "clsim")
+	if err != nil {
+		return output{}, err
+	}
+	defer os.RemoveAll(scratch)
+	rule, err := filepath.Abs(filepath.Join(scratch, "rule"))
+	if err != nil {
+		return output{}, err
+	}
+
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, j.path, append(j.arguments(standard), "-MMD", "-MF", rule, "-MT", "ir", "-o", "-", "-")...)
+	var messages bytes.Buffer
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = j.dir, environment(), bytes.NewReader(text), &messages
+	ir, err := cmd.Output()
+	switch {
+	case ctx.Err() != nil:
+		return output{}, fmt.Errorf("%s did not finish within %v", j.path, timeLimit)
+	case err != nil && messages.Len() == 0:
+		return output{}, fmt.Errorf("running %s: %w", j.path, err)
+	case err != nil:
+		return output{}, errors.New(tidy(messages.String()))
+	}
+	made, err := os.ReadFile(rule)
+	return output{ir, prerequisites(string(made))}, err
+}
+
+// environment is ours, less what would change clang's output behind the cache's back.
+func environment() []string {
+	return append(slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return name == "CPATH" || name == "CCC_OVERRIDE_OPTIONS" || strings.HasSuffix(name, "_INCLUDE_PATH")
+	}), "CLANG_NO_DEFAULT_CONFIG=1")
+}
+
+// tidy takes the traces of unit and the prelude out of clang's diagnostics.
+func tidy(messages string) string {
+	ours := regexp.MustCompile(`(?m)^(In file included from <stdin>:.*\n|<stdin>:\d+:\d+: note: expanded from .*\n.*\n.*\n)`)
+	messages = ours.ReplaceAllString(messages, "")
+	messages = regexp.MustCompile(`(?m)^(In file included from )?\./`).ReplaceAllString(messages, "$1")
+	return strings.TrimSpace(messages)
+}
+
+// prerequisites lists the files in a rule for make.
+func prerequisites(rule string) []string {
+	names := regexp.MustCompile(`(\\ |\S)+`).FindAllString(strings.TrimPrefix(rule, "ir:"), -1)
+	names = slices.DeleteFunc(names, func(name string) bool { return name == `\` || name == "-" || name == "<stdin>" })
+	unescape := strings.NewReplacer(`\ `, " ", `\#`, "#", "$$", "$")
+	for i, name := range names {
+		names[i] = unescape.Replace(name)
+	}
+	return names
+}

@@ -1,0 +1,97 @@
+package clang
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+const (
+	oldestVersion = 14
+	remedy        = "install clang 14 or newer (on Debian or Ubuntu: apt install clang), or set CLSIM_CLANG to its path"
+)
+
+// A compiler is an installed clang.
+type compiler struct {
+	path     string
+	identity string // changes when the program does
+}
+
+// find locates clang without running it.
+func find() (compiler, error) {
+	path, err := locate()
+	if err != nil {
+		return compiler{}, err
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return compiler{}, err
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return compiler{}, err
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return compiler{}, err
+	}
+	return compiler{path, fmt.Sprint(target, " ", info.Size(), info.ModTime().UnixNano())}, nil
+}
+
+func locate() (string, error) {
+	if name := os.Getenv("CLSIM_CLANG"); name != "" {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			return "", fmt.Errorf("CLSIM_CLANG is %q, which is not a program that can be run; %s", name, remedy)
+		}
+		return path, nil
+	}
+	if path, err := exec.LookPath("clang"); err == nil {
+		return path, nil
+	}
+	newest, found := 0, ""
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		for _, name := range namesIn(dir) {
+			suffix, ok := strings.CutPrefix(strings.TrimSuffix(name, ".exe"), "clang-")
+			if !ok {
+				continue
+			}
+			if version, _ := strconv.Atoi(suffix); version > newest {
+				if path, err := exec.LookPath(name); err == nil {
+					newest, found = version, path
+				}
+			}
+		}
+	}
+	if found == "" {
+		return "", errors.New("compiling OpenCL C needs clang, and there is none on PATH; " + remedy)
+	}
+	return found, nil
+}
+
+// namesIn lists a folder of PATH, unsorted. One that cannot be read holds nothing.
+func namesIn(dir string) []string {
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	names, _ := f.Readdirnames(0)
+	return names
+}
+
+func (c compiler) checkVersion() error {
+	out, _ := exec.Command(c.path, "--version").Output()
+	match := regexp.MustCompile(`clang version (\d+)`).FindSubmatch(out)
+	if match == nil {
+		return fmt.Errorf("%s does not report a clang version; %s", c.path, remedy)
+	}
+	if version, _ := strconv.Atoi(string(match[1])); version < oldestVersion {
+		return fmt.Errorf("%s is clang %d, which is too old; %s", c.path, version, remedy)
+	}
+	return nil
+}
