@@ -30,9 +30,9 @@ type Cache struct {
 	transfers []*transfer
 	domain    *sim.Domain
 
-	// written holds, for each of the tags' lines, the words of its partly written sectors.
+	// written holds, by slot, the words of a line's partly written sectors.
 	written         []words
-	dirtyWays       int
+	dirtyWays       int // 0 is no limit
 	perPartialWrite sim.Time
 	perLinkBeat     sim.Time
 
@@ -102,7 +102,7 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 		engine: domain.Engine(), domain: domain, next: next, level: index, private: p.Private,
 		lineShift: log2(p.Line), sector: grainOf(p.Sector), fetch: grainOf(p.Fetch),
 		index: newIndexer(&p), tags: newTags(&p), banks: make([]bank, p.Banks),
-		policy: policyOf(p.WritePolicy), dirtyWays: p.DirtyWays,
+		policy: policyOf(p.WritePolicy), dirtyWays: p.DirtyWays % p.Ways,
 
 		latency:         sim.Time(p.Latency) * period,
 		perLookup:       each(1, p.Lookups),
@@ -114,7 +114,7 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 		c.banks[i].mshrs = newRegisters(c, p.MSHRs)
 	}
 	if c.policy == keepWrites {
-		c.written = make([]words, len(c.tags.lines))
+		c.written = make([]words, p.Size/p.Line)
 		for i := range c.banks {
 			c.banks[i].writeBacks = newRegisters(c, p.MSHRs)
 		}
@@ -122,7 +122,7 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 	if !p.Private {
 		c.atomics.latency = sim.Time(p.Atomics.Latency) * period
 		c.atomics.interval = cycles(p.Atomics.Interval)
-		c.atomics.units = make([]queue, c.tags.setCount)
+		c.atomics.units = make([]queue, c.tags.sets)
 	}
 	c.crossing.latency = sim.Time(p.Partitions.Latency) * period
 	c.crossing.perBeat = each(beatBytes, p.Partitions.Bandwidth)
@@ -147,31 +147,27 @@ func (c *Cache) cross(a *access, from uint32, moved beats) {
 	c.crossing.links[from%maxPartitions].pass(a, sim.Time(moved.count())*c.crossing.perBeat)
 }
 
-// claim finds the access's line, or gives it a victim's way with nothing valid.
-func (c *Cache) claim(a *access, at place) (*line, uint) {
-	s := c.tags.set(at)
-	l, way := c.tags.find(s, at, a.number)
-	if l != nil {
-		c.tags.use(s, way)
-		return l, way
+// claim finds a place's line, or gives it a victim's way with nothing valid.
+func (c *Cache) claim(a *access, at place) entry {
+	e := c.tags.find(at)
+	if e.line != nil {
+		c.tags.use(at, e)
+		return e
 	}
-	way = c.tags.victim(s)
-	if s.isDirty(way) {
-		c.clean(a, at, way)
+	if e = c.tags.victim(at); e.dirty != 0 {
+		c.clean(a, at, e)
 	}
-	s.setPrint(way, at.print)
-	s.promote(way, c.tags.topRank)
-	l = &c.tags.lines[c.tags.slot(at, way)]
-	*l = line{low: uint32(a.number), high: uint8(a.number >> 32)}
-	return l, way
+	e.assign(at.tag)
+	c.tags.promote(at, e)
+	return e
 }
 
 // drop makes sure that the next read of some sectors misses.
 func (c *Cache) drop(a *access, at place, sectors beats) {
-	if l, way := c.tags.find(c.tags.set(at), at, a.number); l != nil {
-		if l.dirty&sectors != 0 {
-			c.clean(a, at, way)
+	if e := c.tags.find(at); e.line != nil {
+		if e.dirty&sectors != 0 {
+			c.clean(a, at, e)
 		}
-		l.valid &^= sectors
+		e.valid &^= sectors
 	}
 }

@@ -5,20 +5,24 @@ import (
 	"math/bits"
 )
 
+// tagBits tell apart the lines of 2^31 times the size of a way: 8 TiB for a way of 4 KiB.
+const tagBits = 31
+
 // A place is where a line belongs. Sets are numbered over all banks, and the low bits of both
 // numbers are the partition's.
 type place struct {
 	set, bank uint32
-	// print is a short tag, never zero. It differs between the nearby lines of a set.
-	print uint8
+	tag       uint32
 }
 
 // in is the place that another partition has for a copy of the line.
 func (p place) in(partition, mask uint32) place {
-	return place{p.set&^mask | partition, p.bank&^mask | partition, p.print}
+	return place{p.set&^mask | partition, p.bank&^mask | partition, p.tag}
 }
 
 // An indexer deals consecutive lines to the banks, and each bank's lines to its sets.
+// Hashing starts each round of the deal somewhere else. Like the XOR hashes of hardware, that
+// scatters a stride and yet spreads a contiguous range evenly.
 type indexer struct {
 	banks, sets   divisor // sets in one bank
 	interleave    uint8   // the base-2 logarithm of the consecutive lines in one bank
@@ -43,16 +47,32 @@ func (x *indexer) place(number uint64) place {
 		var round uint64
 		round, bank = x.banks.divide(number >> shift)
 		if x.hashed {
-			bank = x.banks.rotate(bank, round)
+			bank = x.banks.wrap(bank + x.banks.hash(round))
 		}
 		number = round<<shift | number&(1<<shift-1)
 	}
 	round, set := x.sets.divide(number)
 	if x.hashed {
-		set = x.sets.rotate(set, round)
+		set = x.sets.wrap(set + x.sets.hash(round))
 	}
 	shift := x.partitionBits & 63
-	return place{uint32(set*x.banks.n + bank), uint32(bank), uint8(round<<shift|bank&(1<<shift-1)) | 0x80}
+	tag := round<<shift | bank&(1<<shift-1) // a copy shares its set with other partitions' lines
+	return place{uint32(set*x.banks.n + bank), uint32(bank), uint32(tag % (1 << tagBits))}
+}
+
+// number is the line that has its home at a place.
+func (x *indexer) number(home place) uint64 {
+	round := uint64(home.tag >> (x.partitionBits & 31))
+	set, bank := x.banks.divide(uint64(home.set))
+	if x.hashed {
+		set = x.sets.wrap(set + x.sets.n - x.sets.hash(round))
+	}
+	inBank, shift := round*x.sets.n+set, x.interleave&63
+	round = inBank >> shift
+	if x.hashed {
+		bank = x.banks.wrap(bank + x.banks.n - x.banks.hash(round))
+	}
+	return (round*x.banks.n+bank)<<shift | inBank&(1<<shift-1)
 }
 
 // A divisor divides by multiplying. It is exact while the product of n and the dividend is
@@ -66,12 +86,13 @@ func (d divisor) divide(x uint64) (quotient, remainder uint64) {
 	return quotient, x - quotient*d.n
 }
 
-// rotate moves a remainder round by a hash of its quotient. Like the XOR hashes of hardware,
-// that scatters a stride and yet spreads a contiguous range evenly.
-func (d divisor) rotate(remainder, quotient uint64) uint64 {
+// hash is below n.
+func (d divisor) hash(x uint64) uint64 {
 	const golden = 0x9e3779b97f4a7c15
-	h := quotient * golden
-	by, _ := bits.Mul64((h^h>>32)*golden, d.n)
-	sum := remainder + by
-	return min(sum, sum-d.n) // the difference wraps round unless it is the one wanted
+	x *= golden
+	x, _ = bits.Mul64((x^x>>32)*golden, d.n)
+	return x
 }
+
+// wrap is the remainder of an x below 2n.
+func (d divisor) wrap(x uint64) uint64 { return min(x, x-d.n) }

@@ -9,116 +9,130 @@ func (c *Cache) read(a *access, home place, partition uint32) {
 	a.count.Reads += c.sector.count(sectors)
 
 	near := home.in(partition, c.partitionMask())
-	l, missing := c.lookUp(a, near, moved, sectors)
+	e, missing := c.lookUp(a, near, moved, sectors)
 	switch {
 	case missing == 0:
 	case near.bank == home.bank:
 		a.count.ReadMisses += c.sector.count(missing)
-		c.fill(a, home, l, missing)
+		c.fill(a, home, e, missing)
 	default:
-		c.copyFromHome(a, home, l, missing)
+		c.expect(a, near, e, c.copyFrom(a, home, missing))
 	}
 }
 
 // lookUp serves and counts the sectors that are present or on their way, and returns the rest.
-func (c *Cache) lookUp(a *access, at place, moved, sectors beats) (l *line, missing beats) {
+func (c *Cache) lookUp(a *access, at place, moved, sectors beats) (e entry, missing beats) {
 	c.occupy(a, at, moved)
-	l, _ = c.claim(a, at)
+	e = c.claim(a, at)
 	a.finish(a.start)
-	found := sectors & l.valid
+	found := sectors & e.valid
 	missing = sectors &^ found
-	if late := l.late(found, a.start); late != 0 {
-		c.join(a, l, late)
+	if found&e.arriving != 0 {
+		late := c.join(a, at, e, found)
 		a.count.ReadJoins += c.sector.count(late)
 		found &^= late
 	}
 	a.count.ReadHits += c.sector.count(found)
-	return l, missing
+	return e, missing
 }
 
-// late is those of some valid sectors that have not arrived by the given time.
-func (l *line) late(sectors beats, by sim.Time) beats {
-	if uint64(l.ready) <= uint64(by) { // an unknown time is negative
-		return 0
-	}
-	return sectors & l.arriving
-}
-
-// copyFromHome fills a line in the client's partition from the one that is its home.
-func (c *Cache) copyFromHome(a *access, home place, copied *line, sectors beats) {
+// copyFrom reads sectors from the other partition that is their home.
+func (c *Cache) copyFrom(a *access, home place, sectors beats) *transfer {
 	t := c.newTransfer()
 	t.fetch = sectors
-	far := *a
-	far.reply, far.latency = &t.reply, c.crossing.latency
-	c.cross(&far, home.bank&c.partitionMask(), sectors)
-	if l, missing := c.lookUp(&far, home, sectors, sectors); missing != 0 {
+	start, reply, latency := a.start, a.reply, a.latency
+	a.reply, a.latency = &t.reply, c.crossing.latency
+	c.cross(a, home.bank&c.partitionMask(), sectors)
+	if e, missing := c.lookUp(a, home, sectors, sectors); missing != 0 {
 		a.count.ReadMisses += c.sector.count(missing)
-		c.fill(&far, home, l, missing)
+		c.fill(a, home, e, missing)
 	}
-	c.expect(a, copied, t)
+	a.start, a.reply, a.latency = start, reply, latency
+	return t
 }
 
 // fill reads a line's missing sectors from the next level.
-func (c *Cache) fill(a *access, at place, l *line, missing beats) {
+func (c *Cache) fill(a *access, at place, e entry, missing beats) {
 	t := c.newTransfer()
 	t.number, t.start, t.account = a.number, a.start, a.account
-	t.fetch, t.store = c.fetch.widen(missing)&^l.valid, 0
+	t.fetch, t.store = c.fetch.widen(missing)&^e.valid, 0
 	if !c.banks[at.bank].mshrs.submit(t) || t.start > a.start {
 		a.count.MSHRStalls++
 	}
-	c.expect(a, l, t)
+	c.expect(a, at, e, t)
 }
 
 // expect notes in a line the sectors that t brings, and makes the access wait for them.
-func (c *Cache) expect(a *access, l *line, t *transfer) {
-	l.arriving = l.late(l.valid, a.now) | t.fetch
-	l.valid |= t.fetch
-	latest, known := c.unfinished(l)
-	if t.reply.Pending == 0 {
-		*known = max(*known, t.reply.At)
+func (c *Cache) expect(a *access, at place, e entry, t *transfer) {
+	ready := &c.tags.ready[c.tags.slot(at, e)]
+	var latest *transfer
+	var known sim.Time
+	if e.arriving != 0 && !arrivedBy(*ready, a.now) {
+		latest, known = c.unfinished(*ready)
+		e.arriving |= t.fetch
 	} else {
-		t.line, t.older, t.known = l, latest, *known
-		l.ready = ^sim.Time(t.id)
+		e.arriving = t.fetch
 	}
+	e.valid |= t.fetch
+	if t.reply.Pending == 0 {
+		known = max(known, t.reply.At)
+	} else {
+		t.ready, t.older, latest = ready, latest, t
+	}
+	*ready = readiness(latest, known)
 	c.await(a, t)
 }
 
-// unfinished returns the head of a line's list of unfinished transfers, or nil, and where the
-// arrival of its finished ones is kept.
-func (c *Cache) unfinished(l *line) (latest *transfer, known *sim.Time) {
-	if l.ready >= 0 {
-		return nil, &l.ready
+// join makes the access wait for those of some valid sectors that are on their way, and
+// returns them.
+func (c *Cache) join(a *access, at place, e entry, sectors beats) (late beats) {
+	ready := c.tags.ready[c.tags.slot(at, e)]
+	if arrivedBy(ready, a.now) {
+		e.arriving = 0 // so that later hits need not load the time
 	}
-	latest = c.transfers[^l.ready]
-	return latest, &latest.known
-}
-
-// join makes the access wait for sectors that are on their way.
-func (c *Cache) join(a *access, l *line, sectors beats) {
-	t, known := c.unfinished(l)
-	a.finish(*known)
+	if arrivedBy(ready, a.start) {
+		return 0
+	}
+	t, known := c.unfinished(ready)
+	a.finish(known)
 	for ; t != nil; t = t.older {
 		if t.fetch&sectors != 0 {
 			t.waiters = append(t.waiters, a.suspend())
 		}
 	}
+	return sectors & e.arriving
 }
 
 // arrive takes a finished transfer off its line's list. It is not there if the line has been
 // replaced meanwhile.
 func (c *Cache) arrive(t *transfer) {
-	l := t.line
-	latest, known := c.unfinished(l)
-	link := &latest
-	for *link != t {
-		if *link == nil {
+	latest, known := c.unfinished(*t.ready)
+	for link := &latest; *link != nil; link = &(*link).older {
+		if *link == t {
+			*link = t.older
+			*t.ready = readiness(latest, max(known, t.reply.At))
 			return
 		}
-		link = &(*link).older
-	}
-	*link = t.older
-	l.ready = max(*known, t.reply.At)
-	if latest != nil {
-		latest.known, l.ready = l.ready, ^sim.Time(latest.id)
 	}
 }
+
+// readiness is what tags.ready holds for a line with the given list of unfinished transfers,
+// whose finished ones arrive at the known time.
+func readiness(latest *transfer, known sim.Time) sim.Time {
+	if latest == nil {
+		return known
+	}
+	latest.known = known
+	return ^sim.Time(latest.id)
+}
+
+// unfinished is the inverse of readiness.
+func (c *Cache) unfinished(ready sim.Time) (latest *transfer, known sim.Time) {
+	if ready >= 0 {
+		return nil, ready
+	}
+	latest = c.transfers[^ready]
+	return latest, latest.known
+}
+
+func arrivedBy(ready, by sim.Time) bool { return uint64(ready) <= uint64(by) }

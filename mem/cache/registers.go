@@ -10,6 +10,7 @@ import (
 type registers struct {
 	free       []sim.Time // a ring of the times at which registers come free
 	head, tail int32
+	limit      int32 // to which the ring may grow
 	unknown    int32 // registers that are not in the ring, since their time is not known yet
 	alarmSet   bool
 
@@ -17,11 +18,14 @@ type registers struct {
 	cache       *Cache
 }
 
-func newRegisters(c *Cache, n int) registers { return registers{free: make([]sim.Time, n), cache: c} }
+func newRegisters(c *Cache, n int) registers { return registers{limit: int32(n), cache: c} }
 
 // submit sends a transfer, or leaves it waiting with its reply deferred and reports false.
 // If the times of all the registers are known, a wait is only a later start, and needs no event.
 func (g *registers) submit(t *transfer) bool {
+	if !g.freeBy(t.start) && len(g.free) < int(g.limit) {
+		g.grow()
+	}
 	if g.first == nil && (g.unknown == 0 || g.freeBy(t.start)) {
 		t.start = max(t.start, g.free[g.head])
 		g.send(t)
@@ -37,6 +41,17 @@ func (g *registers) submit(t *transfer) bool {
 	g.last = t
 	g.setAlarm()
 	return false
+}
+
+// grow adds free registers at the head. A ring no longer than a run needs stays in the host's cache.
+func (g *registers) grow() {
+	size := min(len(g.free)*3/2+8, int(g.limit))
+	free := make([]sim.Time, size-len(g.free), size)
+	for range len(g.free) - int(g.unknown) {
+		free = append(free, g.free[g.head])
+		g.head = g.after(g.head)
+	}
+	g.free, g.head, g.tail = free[:size], 0, int32(len(free)%size)
 }
 
 func (g *registers) anyKnown() bool { return int(g.unknown) < len(g.free) }

@@ -7,151 +7,196 @@ import (
 	"clsim/sim"
 )
 
-// A line is 16 bytes, so that a large cache's lines stay near the host's processor.
-type line struct {
-	low  uint32 // of the line's number, which is its address over its size
-	high uint8
-	// A valid sector is present or on its way. One that is dirty and not valid is partly written.
-	valid, dirty beats
-	// The arriving sectors are there from ready on. While that time is unknown, ready is the
-	// complement of the id of the line's latest unfinished transfer.
-	arriving beats
-	ready    sim.Time
+// A group is eight ways of a set, in one 64-byte line of the host's cache. The tags of a large
+// machine do not fit that cache, so the lines that a lookup loads decide its speed.
+//
+// A way has a byte in prints and one in ranks. The latest way has the top rank, and the next
+// victim has rank 0, as do empty ways. So all zeros is an empty set, which fills in order.
+type group struct {
+	prints uint64 // the low bits of the tag, and inUse
+	ranks  uint64 // rankMask, a spare bit for comparing them, and dirtyFlag
+	lines  [8]line
 }
-
-func (l *line) number() uint64 { return uint64(l.high)<<32 | uint64(l.low) }
-
-// A set is all that a lookup searches, in one cache line of the host for up to 24 ways. It has
-// a word for its epoch, a bit for each dirty way, and then for every eight ways a word of
-// prints and a word of ranks. The latest way has the highest rank and the next victim rank 0,
-// as do empty ways: all zeros is an empty set.
-type set []uint64
 
 const (
-	epochWord = iota
-	dirtyWord
-	firstPrints
-	firstRanks
+	printBits = 7
+	inUse     = 1 << printBits
+	rankMask  = maxWays - 1
+	dirtyFlag = 0x80
 )
 
-func (s set) rank(way uint) uint64 { return s[firstRanks+way/8*2] >> (way % 8 * 8) & 0xff }
+// isLast says that no later group of the set has a way in use.
+func (g *group) isLast() bool { return g.prints>>56 == 0 }
 
-func (s set) isEmpty(way uint) bool { return s[firstPrints+way/8*2]>>(way%8*8)&0xff == 0 }
-
-func (s set) isDirty(way uint) bool { return s[dirtyWord]>>(way&63)&1 != 0 }
-
-func (s set) setPrint(way uint, print uint8) {
-	word, shift := &s[firstPrints+way/8*2], way%8*8
-	*word = *word&^(0xff<<shift) | uint64(print)<<shift
+type line struct {
+	tagLow  uint16 // above the print
+	tagHigh uint8
+	// A valid sector is present or on its way. One that is dirty and not valid is partly written.
+	valid, dirty beats
+	arriving     beats // those that may still be on their way
 }
 
-// promote gives a way the top rank, and moves down those that it passes.
-func (s set) promote(way uint, top uint64) {
-	rank := s.rank(way)
-	above := (rank + 1) * lowBits
-	for i := firstRanks; i < len(s); i += 2 {
-		s[i] -= ((s[i] | highBits) - above) & highBits >> 7
-	}
-	s[firstRanks+way/8*2] += (top - rank) << (way % 8 * 8)
+func (l *line) upperTag() uint32 { return uint32(l.tagHigh)<<16 | uint32(l.tagLow) }
+
+// An entry is a way that holds a line.
+type entry struct {
+	*line
+	group *group
+	way   uint
 }
 
-// oldest is the first way of rank 0. One always comes before the padding of the last word.
-func (s set) oldest() uint {
-	for i := uint(0); ; i++ {
-		if zeros := zeroBytes(s[firstRanks+2*i]); zeros != 0 {
-			return 8*i + firstByte(zeros)
-		}
-	}
+func (e entry) shift() uint { return e.way % 8 * 8 }
+
+func (e entry) tag() uint32 {
+	return e.upperTag()<<printBits | uint32(e.group.prints>>e.shift())%inUse
 }
 
-func (s set) oldestDirty() uint {
-	least := ^uint64(0)
-	for rest := s[dirtyWord]; rest != 0; rest &= rest - 1 {
-		way := uint(bits.TrailingZeros64(rest))
-		least = min(least, s.rank(way)<<8|uint64(way))
-	}
-	return uint(least & 0xff)
+// assign gives the way to a new line, with nothing valid.
+func (e entry) assign(tag uint32) {
+	e.group.prints = e.group.prints&^(0xff<<e.shift()) | uint64(uint8(tag)|inUse)<<e.shift()
+	*e.line = line{tagLow: uint16(tag >> printBits), tagHigh: uint8(tag >> (printBits + 16))}
 }
 
-// tags say which lines a cache holds, and which to replace. New tags are all zeros, so the
-// host maps only the pages that a run uses.
+func (e entry) markDirty(sectors beats) {
+	e.dirty |= sectors
+	e.group.ranks |= dirtyFlag << e.shift()
+}
+
+func (e entry) markClean() {
+	e.dirty = 0
+	e.group.ranks &^= dirtyFlag << e.shift()
+}
+
+// tags say which lines a cache holds, and which to replace. All sets' first groups come before
+// their second ones, so that a run with little data touches little of the host's memory.
 type tags struct {
-	sets []uint64
-	// lines are in the order of ways and then sets, since a stream fills one way of each set
-	// in turn.
-	lines    []line
-	setWords uint
-	setCount uint
-	epoch    uint64 // a set from an earlier one has yet to be invalidated
-	topRank  uint64
-	lru      bool
-	random   *rand.Rand // nil under the other policies
+	groups  []group
+	sets    uint
+	topRank uint64
+	lru     bool
+	epoch   uint32   // counts invalidations
+	epochs  []uint32 // by set: the last one that it has carried out
+	random  *rand.Rand
+
+	// ready is, by slot, when a line's arriving sectors are there. While that is unknown, it is
+	// the complement of the id of the line's latest unfinished transfer.
+	ready []sim.Time
 }
 
 func newTags(p *Params) tags {
 	lines, ways := uint(p.Size/p.Line), uint(p.Ways)
-	t := tags{
-		lines:    make([]line, lines),
-		setWords: firstPrints + (ways+7)/8*2,
-		setCount: lines / ways,
-		topRank:  uint64(ways - 1),
-		lru:      p.Replacement == lru,
+	t := tags{sets: lines / ways, topRank: uint64(ways - 1), lru: p.Replacement == lru}
+	t.groups = make([]group, (ways+7)/8*t.sets)
+	t.ready = make([]sim.Time, lines)
+	if p.Private {
+		t.epochs = make([]uint32, t.sets)
 	}
-	t.sets = make([]uint64, t.setCount*t.setWords)
 	if p.Replacement == random {
 		t.random = rand.New(rand.NewPCG(1, 1))
 	}
 	return t
 }
 
-func (t *tags) set(at place) set {
-	first := uint(at.set) * t.setWords
-	return t.sets[first : first+t.setWords]
+// slot numbers the lines by way and then set, since a stream fills one way of each set in turn.
+func (t *tags) slot(at place, e entry) uint { return e.way*t.sets + uint(at.set) }
+
+func (t *tags) entry(at place, way uint) entry {
+	g := &t.groups[way/8*t.sets+uint(at.set)]
+	return entry{&g.lines[way%8], g, way}
 }
 
-func (t *tags) slot(at place, way uint) uint { return way*t.setCount + uint(at.set) }
-
-// find returns the numbered line and its way, or nil.
-func (t *tags) find(s set, at place, number uint64) (*line, uint) {
-	if s[epochWord] != t.epoch {
-		t.invalidate(s, at)
+// find returns an entry with no line if the place's line is absent.
+func (t *tags) find(at place) entry {
+	if t.epoch != 0 && t.epochs[at.set] != t.epoch {
+		t.invalidate(at)
 	}
-	prints := uint64(at.print) * lowBits
-	for i := firstPrints; i < len(s); i += 2 {
-		for same := zeroBytes(s[i] ^ prints); same != 0; same &= same - 1 {
-			way := uint(i-firstPrints)*4 + firstByte(same)
-			if l := &t.lines[t.slot(at, way)]; l.number() == number {
-				return l, way
+	prints := uint64(uint8(at.tag)|inUse) * lowBits
+	for i, first := uint(at.set), uint(0); i < uint(len(t.groups)); i, first = i+t.sets, first+8 {
+		g := &t.groups[i]
+		for same := zeroBytes(g.prints ^ prints); same != 0; same &= same - 1 {
+			if way := firstByte(same) % 8; g.lines[way].upperTag() == at.tag>>printBits {
+				return entry{&g.lines[way], g, first + way}
 			}
 		}
+		if g.isLast() {
+			break
+		}
 	}
-	return nil, 0
+	return entry{}
 }
 
 // invalidate brings a set into the present epoch. Only what is dirty stays.
-func (t *tags) invalidate(s set, at place) {
-	if s[dirtyWord] == 0 {
-		clear(s)
-	} else {
-		for way := range uint(t.topRank) + 1 {
-			l := &t.lines[t.slot(at, way)]
-			l.valid &= l.dirty
+func (t *tags) invalidate(at place) {
+	t.epochs[at.set] = t.epoch
+	clean := t.dirtyWays(at) == 0
+	for i := uint(at.set); i < uint(len(t.groups)); i += t.sets {
+		g := &t.groups[i]
+		if clean {
+			*g = group{}
+			continue
+		}
+		for way := range g.lines {
+			g.lines[way].valid &= g.lines[way].dirty
 		}
 	}
-	s[epochWord] = t.epoch
 }
 
 // use notes a hit.
-func (t *tags) use(s set, way uint) {
+func (t *tags) use(at place, e entry) {
 	if t.lru {
-		s.promote(way, t.topRank)
+		t.promote(at, e)
 	}
 }
 
-func (t *tags) victim(s set) uint {
-	way := s.oldest()
-	if t.random != nil && !s.isEmpty(way) {
-		return t.random.UintN(uint(t.topRank) + 1)
+// promote gives a way the top rank, and moves down those that it passes.
+func (t *tags) promote(at place, e entry) {
+	const spareBits = maxWays * lowBits
+	rank := e.group.ranks >> e.shift() & rankMask
+	for i := uint(at.set); i < uint(len(t.groups)); i += t.sets {
+		g := &t.groups[i]
+		g.ranks -= ((g.ranks | spareBits) - (rank+1)*lowBits) & spareBits / maxWays
+		if g.isLast() {
+			break
+		}
 	}
-	return way
+	e.group.ranks += (t.topRank - rank) << e.shift()
+}
+
+// victim is the way to replace. One of rank 0 always comes before the last group's padding.
+func (t *tags) victim(at place) entry {
+	for i, first := uint(at.set), uint(0); ; i, first = i+t.sets, first+8 {
+		g := &t.groups[i]
+		oldest := zeroBytes(g.ranks & (rankMask * lowBits))
+		if oldest == 0 {
+			continue
+		}
+		way := firstByte(oldest) % 8
+		if t.random != nil && g.prints>>(way*8)&inUse != 0 {
+			return t.entry(at, t.random.UintN(uint(t.topRank)+1))
+		}
+		return entry{&g.lines[way], g, first + way}
+	}
+}
+
+func (t *tags) dirtyWays(at place) (n int) {
+	for i := uint(at.set); i < uint(len(t.groups)); i += t.sets {
+		g := &t.groups[i]
+		n += bits.OnesCount64(g.ranks & (dirtyFlag * lowBits))
+		if g.isLast() {
+			break
+		}
+	}
+	return n
+}
+
+func (t *tags) oldestDirty(at place) entry {
+	least := ^uint(0)
+	for i, first := uint(at.set), uint(0); i < uint(len(t.groups)); i, first = i+t.sets, first+8 {
+		ranks := t.groups[i].ranks
+		for dirty := ranks & (dirtyFlag * lowBits); dirty != 0; dirty &= dirty - 1 {
+			way := firstByte(dirty) % 8
+			least = min(least, uint(ranks>>(way*8)&rankMask)*maxWays+first+way)
+		}
+	}
+	return t.entry(at, least%maxWays)
 }

@@ -23,7 +23,7 @@ type transfer struct {
 	waiters []waiter
 	cause   waiter // of a write-back that waits for a register
 
-	line  *line     // that it fills, if any
+	ready *sim.Time // of the line that it fills, if any
 	older *transfer // on the same line
 	known sim.Time  // of a line's latest transfer: when the finished ones' data arrives
 }
@@ -79,13 +79,13 @@ func (t *transfer) Wake() {
 		t.holds.release(t.reply.At)
 		t.holds.setAlarm()
 	}
-	if t.line != nil {
+	if t.ready != nil {
 		t.cache.arrive(t)
 	}
 	for _, w := range t.waiters {
 		w.resume(t.reply.At)
 	}
-	t.holds, t.line, t.waiters = nil, nil, t.waiters[:0]
+	t.holds, t.ready, t.waiters = nil, nil, t.waiters[:0]
 	t.cache.recycle(t)
 }
 

@@ -1,10 +1,6 @@
 package cache
 
-import (
-	"math/bits"
-
-	"clsim/sim"
-)
+import "clsim/sim"
 
 func (c *Cache) write(a *access, home place, partition uint32) {
 	moved := a.words.touched()
@@ -25,11 +21,11 @@ func (c *Cache) write(a *access, home place, partition uint32) {
 	case c.policy == keepWrites:
 		held = c.keep(a, home, sectors, whole)
 	case c.policy == allocateAndPass && whole != 0:
-		l, _ := c.claim(a, home)
-		held = l.valid
-		l.valid |= whole
+		e := c.claim(a, home)
+		held = e.valid
+		e.valid |= whole
 	default:
-		held = c.update(a, home, sectors)
+		held = c.update(home, sectors)
 	}
 	a.count.WriteHits += c.sector.count(sectors & held)
 	a.finish(a.start)
@@ -37,33 +33,32 @@ func (c *Cache) write(a *access, home place, partition uint32) {
 
 // keep takes a write into a write-back cache, and returns the sectors that the line held before.
 func (c *Cache) keep(a *access, at place, sectors, whole beats) beats {
-	l, way := c.claim(a, at)
-	held := l.valid | l.dirty
-	if sectors&^whole&^l.valid != 0 {
-		written, mask := a.words, &c.written[c.tags.slot(at, way)]
-		if l.dirty&^l.valid != 0 {
+	e := c.claim(a, at)
+	held := e.valid | e.dirty
+	if sectors&^whole&^e.valid != 0 {
+		written, mask := a.words, &c.written[c.tags.slot(at, e)]
+		if e.dirty&^e.valid != 0 {
 			written |= *mask
 		}
 		*mask = written
 		whole = c.sector.covered(written) & sectors
 	}
-	l.valid |= whole
-	c.soil(a, at, l, way, sectors)
+	e.valid |= whole
+	c.soil(a, at, e, sectors)
 	return held
 }
 
 // update applies a write that allocates nothing, and returns the sectors that the line held.
-func (c *Cache) update(a *access, at place, sectors beats) beats {
-	s := c.tags.set(at)
-	l, way := c.tags.find(s, at, a.number)
-	if l == nil {
+func (c *Cache) update(at place, sectors beats) beats {
+	e := c.tags.find(at)
+	if e.line == nil {
 		return 0
 	}
-	held := l.valid
+	held := e.valid
 	if c.policy == dropAndPass {
-		l.valid &^= sectors
+		e.valid &^= sectors
 	} else {
-		c.tags.use(s, way)
+		c.tags.use(at, e)
 	}
 	return held
 }
@@ -76,20 +71,20 @@ func (c *Cache) atomic(a *access, home place, partition uint32, repeats uint8) {
 
 	c.goHome(a, home, partition, moved)
 	c.occupy(a, home, moved)
-	l, way := c.claim(a, home)
+	e := c.claim(a, home)
 	later := sim.Time(repeats) * c.atomics.interval
 	c.atomics.units[home.set].pass(a, c.atomics.interval+later)
 	a.latency += c.atomics.latency + later
 	a.finish(a.start)
 
-	if late := l.late(sectors&l.valid, a.start); late != 0 {
-		c.join(a, l, late)
+	if found := sectors & e.valid; found&e.arriving != 0 {
+		c.join(a, home, e, found)
 	}
-	if missing := sectors &^ l.valid; missing != 0 {
-		c.fill(a, home, l, missing)
+	if missing := sectors &^ e.valid; missing != 0 {
+		c.fill(a, home, e, missing)
 	}
 	if c.policy == keepWrites {
-		c.soil(a, home, l, way, sectors)
+		c.soil(a, home, e, sectors)
 	}
 }
 
@@ -106,27 +101,22 @@ func (c *Cache) goHome(a *access, home place, from uint32, moved beats) {
 }
 
 // soil marks sectors dirty, first cleaning another line if the set has all that it may.
-func (c *Cache) soil(a *access, at place, l *line, way uint, sectors beats) {
-	if l.dirty == 0 {
-		s := c.tags.set(at)
-		if bits.OnesCount64(s[dirtyWord]) == c.dirtyWays {
-			c.clean(a, at, s.oldestDirty())
-		}
-		s[dirtyWord] |= 1 << (way & 63)
+func (c *Cache) soil(a *access, at place, e entry, sectors beats) {
+	if e.dirty == 0 && c.dirtyWays != 0 && c.tags.dirtyWays(at) == c.dirtyWays {
+		c.clean(a, at, c.tags.oldestDirty(at))
 	}
-	l.dirty |= sectors
+	e.markDirty(sectors)
 }
 
 // clean writes a dirty line back, with a read of the sectors that are only partly written.
 // The access that caused it waits until the write-back has a register, and no longer.
-func (c *Cache) clean(a *access, at place, way uint) {
-	l := &c.tags.lines[c.tags.slot(at, way)]
+func (c *Cache) clean(a *access, at place, e entry) {
+	at.tag = e.tag()
 	t := c.newTransfer()
-	t.number, t.start, t.account = l.number(), a.start, a.account
-	t.fetch, t.store = l.dirty&^l.valid, l.dirty
-	a.count.WriteBacks += c.sector.count(l.dirty)
-	l.dirty = 0
-	c.tags.set(at)[dirtyWord] &^= 1 << (way & 63)
+	t.number, t.start, t.account = c.index.number(at), a.start, a.account
+	t.fetch, t.store = e.dirty&^e.valid, e.dirty
+	a.count.WriteBacks += c.sector.count(e.dirty)
+	e.markClean()
 
 	if !c.banks[at.bank].writeBacks.submit(t) {
 		t.cause = a.suspend()
