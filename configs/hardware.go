@@ -1,0 +1,87 @@
+// Package configs reads the hardware file and holds the presets. docs/hardware.md describes the format.
+package configs
+
+import (
+	"embed"
+
+	"clsim/arch/gpu"
+	"clsim/internal/catalog"
+	"clsim/mem/cache"
+	"clsim/mem/dram"
+)
+
+// Hardware is a checked machine. Its parts are in the order of the files, and their names are in
+// lower case and all differ. It marshals to JSON that Load reads as the same machine.
+type Hardware struct {
+	Name        string
+	Description string
+	Devices     []Device
+	Caches      []Cache
+	Memories    []Memory
+	Pipes       Pipes
+}
+
+// A Device runs kernels.
+type Device struct {
+	Name   string
+	Type   string
+	Next   string // the cache or memory that takes its requests
+	Params Model  // a *gpu.Params for type gpu
+}
+
+// A Model is a pointer to the parameters of a timing model.
+type Model interface {
+	// Check reports the first impossible parameter.
+	Check() error
+}
+
+// deviceTypes makes the parameters of each type of device.
+func deviceTypes() map[string]Model {
+	return map[string]Model{
+		"gpu": new(gpu.Params),
+	}
+}
+
+// A Cache is one level of cache.
+type Cache struct {
+	Name   string
+	Next   string // the cache or memory that takes its misses
+	Params cache.Params
+}
+
+// A Memory is DRAM with its controllers.
+type Memory struct {
+	Name     string
+	Standard string // the timing set that filled in Params, if any
+	Params   dram.Params
+}
+
+// Pipes are the machine's defaults for pipes.
+type Pipes struct {
+	Protocol string `json:"protocol,omitempty"`
+}
+
+// A Setting is one --set KEY=VALUE.
+type Setting struct{ Key, Value string }
+
+// A Preset is a built-in machine.
+type Preset struct{ Name, Description string }
+
+//go:embed presets/*.yaml
+var presetFiles embed.FS
+
+func presets() catalog.Catalog {
+	return catalog.Catalog{Noun: "preset", FS: presetFiles, Folder: "presets"}
+}
+
+// Presets lists the built-in machines by name.
+func Presets() []Preset {
+	var list []Preset
+	for _, name := range presets().Names() {
+		list = append(list, Preset{name, presets().Description(name)})
+	}
+	return list
+}
+
+// Show returns a preset's file, to copy and edit.
+func Show(name string) (string, error) { return presets().Text(name) }

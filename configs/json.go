@@ -1,0 +1,65 @@
+package configs
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"clsim/internal/units"
+	"clsim/sim"
+)
+
+// MarshalJSON writes the machine with the hardware file's keys. Sizes are in bytes and clocks in
+// hertz; times keep their unit.
+func (h *Hardware) MarshalJSON() ([]byte, error) {
+	sections := map[string]object{}
+	for _, p := range h.parts() {
+		// Left out, a memory's zero would be filled in from its standard.
+		fields := objectOf(p.fields(), p.section == memories)
+		sections[p.section] = append(sections[p.section], member{p.name, fields})
+	}
+	return object{
+		{"name", h.Name}, {"description", h.Description},
+		{devices, sections[devices]}, {caches, sections[caches]}, {memories, sections[memories]},
+		{"pipes", h.Pipes},
+	}.MarshalJSON()
+}
+
+func objectOf(fields []field, keepZeros bool) object {
+	var o object
+	for _, f := range fields {
+		value := f.value.Interface()
+		switch kind := f.value.Kind(); {
+		case f.value.IsZero() && (kind == reflect.String || f.optional && !keepZeros):
+			continue
+		case kind == reflect.Struct && isSection(f.value.Type()):
+			value = objectOf(fieldsOf(f.value), keepZeros)
+		case f.value.Type() == reflect.TypeFor[sim.Time]():
+			value = units.FormatFemtoseconds(f.value.Int())
+		}
+		o = append(o, member{f.key, value})
+	}
+	return o
+}
+
+// An object is a JSON object that keeps its order.
+type object []member
+
+type member struct {
+	key   string
+	value any
+}
+
+func (o object) MarshalJSON() ([]byte, error) {
+	out := []byte{'{'}
+	for i, m := range o {
+		pair, err := json.Marshal(map[string]any{m.key: m.value})
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(out, pair[1:len(pair)-1]...)
+	}
+	return append(out, '}'), nil
+}

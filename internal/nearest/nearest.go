@@ -1,0 +1,48 @@
+// Package nearest suggests the name that a user probably meant.
+package nearest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const (
+	longestList = 24  // of names in a hint
+	longestName = 100 // worth comparing: the cost is the product of the two lengths
+)
+
+// Name is the valid name most like got, the first of equals, or "" if none is much like it.
+func Name(got string, valid []string) string {
+	if len(got) > longestName {
+		return ""
+	}
+	got = strings.ToLower(got)
+	best, least := "", 0
+	for _, name := range valid {
+		lower := strings.ToLower(name)
+		distance := levenshtein.ComputeDistance(got, lower)
+		longer, shorter := max(len(got), len(lower)), min(len(got), len(lower))
+		near := distance <= max(longer/3, min(2, longer/2)) ||
+			shorter >= 3 && (strings.Contains(lower, got) || strings.Contains(got, lower))
+		if near && (best == "" || distance < least) {
+			best, least = name, distance
+		}
+	}
+	return best
+}
+
+// Hint ends a message about an unknown name: it offers the nearest valid one, or lists them.
+func Hint(got string, valid []string) string {
+	if name := Name(got, valid); name != "" {
+		return fmt.Sprintf("did you mean %q?", name)
+	}
+	switch {
+	case len(valid) == 0:
+		return "there are none"
+	case len(valid) > longestList:
+		return "the choices are " + strings.Join(valid[:longestList], ", ") + ", ..."
+	}
+	return "the choices are " + strings.Join(valid, ", ")
+}
