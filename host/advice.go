@@ -1,0 +1,264 @@
+package host
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"clsim/internal/device"
+	"clsim/internal/human"
+)
+
+// advice says what would end a deadlock. Most waits only follow from another, so it gives the
+// findings of the surest test that has any.
+func (s *survey) advice() []string {
+	for _, find := range []func(*Event, device.Wait) string{
+		s.onPipes(stall.cause), s.onPipes(stall.uncommitted), s.spinning,
+	} {
+		var findings []string
+		for _, e := range s.events {
+			for _, w := range s.states[e].Waits {
+				if text := find(e, w); text != "" && !slices.Contains(findings, text) {
+					findings = append(findings, text)
+				}
+			}
+		}
+		if len(findings) > 0 {
+			return findings
+		}
+	}
+	return s.circular()
+}
+
+// circular is what is left: each launch waits for another that waits.
+func (s *survey) circular() []string {
+	var names []string
+	remedy := "Make one of them write before it reads."
+	for _, e := range s.events {
+		for _, w := range s.states[e].Waits {
+			if w.Pipe != nil {
+				names = append(names, w.Pipe.Name())
+			}
+			if w.Reason == device.PipeFull {
+				remedy = "Make a full pipe bigger, or have the kernels use their pipes in the same order."
+			}
+		}
+	}
+	slices.Sort(names)
+	switch names = slices.Compact(names); len(names) {
+	case 0:
+		return nil
+	case 1:
+		return []string{fmt.Sprintf("The kernels wait for each other through pipe %s. %s", names[0], remedy)}
+	default:
+		last := len(names) - 1
+		return []string{fmt.Sprintf("The kernels wait for each other through pipes %s and %s. %s",
+			strings.Join(names[:last], ", "), names[last], remedy)}
+	}
+}
+
+func (s *survey) onPipes(find func(stall) string) func(*Event, device.Wait) string {
+	return func(e *Event, w device.Wait) string {
+		if w.Reason != device.PipeFull && w.Reason != device.PipeEmpty {
+			return ""
+		}
+		return find(stall{survey: s, Wait: w, waiter: e, pipe: s.pipeOf(w), writing: w.Reason == device.PipeFull})
+	}
+}
+
+func (s *survey) spinning(e *Event, w device.Wait) string {
+	if w.Reason != device.Spinning {
+		return ""
+	}
+	text := fmt.Sprintf("Nothing that is resident will change what %s's loop at %s tests.", e.launch.Name, w.Pos)
+	if state := s.states[e]; state.Unstarted > 0 {
+		return text + fmt.Sprintf(" If it waits for another work-group, all must be resident at once: launch at most %s.",
+			human.Int(state.Resident))
+	}
+	if i := slices.IndexFunc(s.events, s.absent); i >= 0 {
+		return text + fmt.Sprintf(" If it waits for %s, the two must be resident at once.", s.events[i].launch.Name)
+	}
+	return text + " Check how it ends. A work-item cannot wait for another of its own wavefront, as on a lock."
+}
+
+// absent reports that none of a launch's work-groups is on its device.
+func (s *survey) absent(e *Event) bool { return s.states[e].Resident == 0 }
+
+// A stall is a launch's wavefronts waiting on a pipe.
+type stall struct {
+	*survey
+	device.Wait
+	waiter  *Event
+	pipe    *Pipe
+	writing bool
+}
+
+// either picks the word for a stalled writer or a stalled reader.
+func (s stall) either(writer, reader string) string {
+	if s.writing {
+		return writer
+	}
+	return reader
+}
+
+// cause finds a reason for the stall that no other wait explains.
+func (s stall) cause() string {
+	name, capacity := s.pipe.spec.Name, s.pipe.spec.Packets
+	if s.Packets > capacity {
+		return fmt.Sprintf("%s reserves %s at %s, but pipe %s has room for only %s. Give it at least %[6]s, or reserve fewer.",
+			s.waiter.launch.Name, human.Count(s.Packets, "packet"), s.Pos, name, human.Int(capacity), human.Int(s.Packets))
+	}
+	var gone, toCome *Event
+	for _, end := range s.pipe.ends {
+		switch partner := end.event; {
+		case s.writing && !end.reads || !s.writing && !end.writes:
+		case partner.stage == ended:
+			gone = partner
+		case !s.absent(partner):
+			return s.residentPartner(partner)
+		case toCome == nil:
+			toCome = partner
+		}
+	}
+	switch {
+	case toCome != nil:
+		return s.absentPartner(toCome)
+	case gone != nil:
+		return s.endedPartner(gone)
+	case s.writing:
+		return fmt.Sprintf("No launch reads pipe %s. Add one on another queue, or %s.", name, s.holdEverything())
+	default:
+		return fmt.Sprintf("No launch writes pipe %s, which %s waits to read. Add one.", name, s.waiter.launch.Name)
+	}
+}
+
+// uncommitted blames an open reservation that holds up the packets, or the slots, behind it.
+func (s stall) uncommitted() string {
+	stats := s.pipe.stats()
+	open, side, effect := stats.Writing, "write", "no later packet can be read"
+	if s.writing && stats.Reading.Reservations > 0 {
+		open, side, effect = stats.Reading, "read", "no later slot is freed"
+	}
+	if open.Reservations == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The %s reservation made on pipe %s at %s is not committed, and %s until it is. "+
+		"Commit each reservation before waiting for anything else.", side, s.pipe.spec.Name, open.Oldest, effect)
+}
+
+// residentPartner finds a cause if the other end is running, yet cannot help.
+func (s stall) residentPartner(partner *Event) string {
+	state := s.states[partner]
+	for _, w := range state.Waits {
+		if s.writing && w.Reason == device.PipeEmpty && w.Pipe == s.Pipe {
+			if enough := s.Packets + w.Packets - 1; enough > s.pipe.spec.Packets && w.Packets <= s.pipe.spec.Packets {
+				return fmt.Sprintf("Pipe %s has neither room for %s's %s nor the %s that %s reserves. Give it at least %s.",
+					s.pipe.spec.Name, s.waiter.launch.Name, human.Count(s.Packets, "packet"), human.Int(w.Packets),
+					partner.launch.Name, human.Int(enough))
+			}
+		}
+	}
+	if partner == s.waiter && state.Unstarted > 0 {
+		return fmt.Sprintf("%s both writes and reads pipe %s, but only %s of its work-groups can be resident. "+
+			"Launch no more than that, or split it in two.", partner.launch.Name, s.pipe.spec.Name, human.Int(state.Resident))
+	}
+	return ""
+}
+
+// absentPartner explains why the launch at the other end is not on its device.
+func (s stall) absentPartner(partner *Event) string {
+	var obstacle, alternative string
+	if partner.stage == queued {
+		obstacle, alternative = s.queuedBehind(partner), ", or enqueue "+partner.launch.Name+" first"
+	} else {
+		obstacle = s.crowdedOut(partner)
+	}
+	if obstacle == "" {
+		return ""
+	}
+	if s.writing {
+		alternative = ", or " + s.holdEverything()
+	}
+	return fmt.Sprintf("%s, which %s pipe %s, cannot start %s%s.",
+		partner.launch.Name, s.either("reads", "writes"), s.pipe.spec.Name, obstacle, alternative)
+}
+
+func (s stall) queuedBehind(partner *Event) string {
+	why, blocked := partner.blockedBy(s.waiter)
+	if !blocked {
+		return ""
+	}
+	remedy := [...]string{
+		serialDevice:  "Use a device that overlaps kernels",
+		sameQueue:     "Put them on different queues",
+		listedInAfter: "Drop the `after`",
+	}[why]
+	return fmt.Sprintf("until %s has ended, as %s. %s", s.waiter.launch.Name, partner.explain(why), remedy)
+}
+
+func (s stall) crowdedOut(partner *Event) string {
+	p, hog, rivals := partner.queue.device, partner, 0
+	for _, e := range s.events {
+		if e.queue.device == p && e.stage != queued {
+			rivals++
+			if s.states[e].Resident > s.states[hog].Resident {
+				hog = e
+			}
+		}
+	}
+	if !partner.launch.Stats.Started {
+		return fmt.Sprintf("because device %s runs only %d kernels at a time. Raise its concurrent_kernels to %d",
+			p.name, p.concurrency, rivals)
+	}
+	return fmt.Sprintf("because %s fills device %s. Leave room by giving %[1]s a max_groups such as %[3]d",
+		hog.launch.Name, p.name, max(1, s.states[hog].Resident/int64(rivals)))
+}
+
+// blockedBy reports whether e waits, directly or not, for the end of blocker, and the last
+// link's cause. The device's own limit comes first, since no other change would get round it.
+func (e *Event) blockedBy(blocker *Event) (why cause, blocked bool) {
+	if e.queue.device == blocker.queue.device && e.queue.device.concurrency == 1 {
+		return serialDevice, true
+	}
+	if e.queue == blocker.queue {
+		return sameQueue, true
+	}
+	seen := map[*Event]bool{}
+	for todo := []*Event{e}; len(todo) > 0; todo = todo[1:] {
+		for _, d := range todo[0].waitsFor {
+			if !seen[d.on] {
+				seen[d.on] = true
+				todo = append(todo, d.on)
+			}
+		}
+	}
+	return listedInAfter, seen[blocker]
+}
+
+func (s stall) endedPartner(partner *Event) string {
+	stats, name := s.pipe.stats(), s.pipe.spec.Name
+	if s.writing {
+		return fmt.Sprintf("%s has ended after reading %s from pipe %s, and %s has more to write. Make the two agree on the count, or %s.",
+			partner.launch.Name, human.Count(stats.Read, "packet"), name, s.waiter.launch.Name, s.holdEverything())
+	}
+	text := fmt.Sprintf("%s has ended after writing %s to pipe %s, and %s wants more.",
+		partner.launch.Name, human.Count(stats.Written, "packet"), name, s.waiter.launch.Name)
+	if stats.Held > 0 {
+		text += fmt.Sprintf(" It reserves %s at once, with %s left.", human.Int(s.Packets), human.Int(stats.Held))
+	}
+	if stats.FailedWrites > 0 {
+		return text + fmt.Sprintf(" Make the two agree on the count; if the writer does not retry, its %s lost packets.",
+			human.Count(stats.FailedWrites, "failed write"))
+	}
+	return text + " Make the two agree on the count."
+}
+
+// holdEverything is the remedy that needs no reader. The length of the stream is unknown, so it
+// is guessed from the work-items.
+func (s stall) holdEverything() string {
+	text := "make the pipe hold the whole stream"
+	if items := s.waiter.workItems(); items > int64(s.pipe.spec.Packets) {
+		text += fmt.Sprintf(" (%s if each work-item writes one)", human.Count(items, "packet"))
+	}
+	return text
+}

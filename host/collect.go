@@ -1,0 +1,243 @@
+package host
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"clsim/internal/human"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// Result is the counters so far, with the status and message of the latest Finish.
+func (m *Machine) Result() *Result {
+	for _, p := range m.devices {
+		p.model.Describe() // brings unfinished launches' counters up to date
+	}
+	r := &Result{
+		Schema: Schema, Summary: Summary{Status: OK}, Warnings: m.warnings(),
+		Pipes: map[string]PipeResult{}, Launches: make([]LaunchResult, len(m.events)),
+		Hardware: m.hardware, Versions: Versions{Clsim: Version(), Compiler: m.compilers()},
+	}
+	if m.failure != nil {
+		r.Summary.Status, r.Message = m.failure.Status, m.failure.Message
+	}
+	m.timeRun(&r.Summary)
+	total := m.newAccount()
+	for i, e := range m.events {
+		r.Launches[i] = e.result()
+		if e.measured {
+			r.Totals.add(&e.launch.Stats)
+			e.chargeTo(total)
+		}
+	}
+	r.Totals.Traffic = m.traffic(total, r.Summary.Seconds)
+	for _, p := range m.pipes {
+		r.Pipes[p.spec.Name] = p.result()
+	}
+	m.summarize(r)
+	return r
+}
+
+// span is when a launch ran. One that has not ended counts up to now.
+func (e *Event) span() (start, end sim.Cycle, started bool) {
+	stats := &e.launch.Stats
+	if e.stage == ended {
+		return stats.StartCycle, stats.EndCycle, true
+	}
+	return stats.StartCycle, e.queue.device.domain.Now(), stats.Started
+}
+
+func (m *Machine) timeRun(s *Summary) {
+	var starts, ends []sim.Time
+	for _, e := range m.events {
+		if start, end, started := e.span(); started && e.measured {
+			domain := e.queue.device.domain
+			starts, ends = append(starts, domain.Time(start)), append(ends, domain.Time(end))
+		}
+	}
+	keeper := m.timekeeper()
+	if len(starts) > 0 {
+		s.Cycles = keeper.domain.Cycle(slices.Max(ends) - slices.Min(starts))
+	}
+	s.ClockHz, s.Seconds = keeper.clock, keeper.seconds(s.Cycles)
+}
+
+func (m *Machine) summarize(r *Result) {
+	s := &r.Summary
+	s.WaveInstructions = r.Totals.WaveInstructions
+	if keeper := m.timekeeper(); len(keeper.caches) > 0 {
+		first, last := keeper.caches[0], keeper.caches[len(keeper.caches)-1]
+		s.L1ReadHitRate, s.LLCReadHitRate = r.Totals.Caches[first].ReadHitRate, r.Totals.Caches[last].ReadHitRate
+		llc := &m.hardware.Caches[last].Params
+		if s.LLCBytes = llc.Size; llc.Private {
+			s.LLCBytes *= mem.Bytes(keeper.units)
+		}
+	}
+	for _, dram := range r.Totals.Memories {
+		s.DRAMReadBytes += dram.ReadBytes
+		s.DRAMWriteBytes += dram.WriteBytes
+	}
+	var all PipeCounters
+	for _, p := range m.pipes {
+		pipe := r.Pipes[p.spec.Name]
+		all.add(pipe.PipeCounters)
+		s.PacketsUnread += pipe.Unread
+		s.PipeBytes += mem.Bytes(pipe.Packets) * mem.Bytes(pipe.PacketBytes)
+	}
+	s.PacketsRead, s.FailedWrites, s.FailedReads, s.PipeReadHitRate = all.Read, all.FailedWrites, all.FailedReads, all.ReadHitRate
+}
+
+func (t *Totals) add(s *DeviceCounters) {
+	t.Launches++
+	t.WaveInstructions += s.WaveInstructions
+	t.Groups += s.Groups
+	t.GroupsDone += s.GroupsDone
+	t.Wavefronts += s.Wavefronts
+	t.LocalAccesses += s.LocalAccesses
+	t.BankConflicts += s.BankConflicts
+	addCounters(&t.WaveCycles, &s.Cycles)
+}
+
+// addCounters adds the integer fields of two structs, so that a model's new counter is summed
+// with no change here.
+func addCounters[T any](total, more *T) {
+	to, from := reflect.ValueOf(total).Elem(), reflect.ValueOf(more).Elem()
+	for i := range to.NumField() {
+		if field := to.Field(i); field.CanInt() {
+			field.SetInt(field.Int() + from.Field(i).Int())
+		}
+	}
+}
+
+func (e *Event) result() LaunchResult {
+	m, call := e.queue.machine, &e.launch.Call
+	r := LaunchResult{
+		Name: e.launch.Name, Kernel: call.Kernel.Name, Device: e.queue.device.name,
+		Measured: e.measured, Ended: e.stage == ended, DeviceCounters: e.launch.Stats,
+		Global: slices.Clone(call.Global[:call.Dims]), Local: slices.Clone(call.Local[:call.Dims]),
+	}
+	if start, end, started := e.span(); started {
+		r.StartCycle, r.EndCycle, r.Seconds = &start, &end, e.queue.device.seconds(end-start)
+	}
+	account := m.newAccount()
+	e.chargeTo(account)
+	r.Traffic = m.traffic(account, r.Seconds)
+	if len(e.ends) > 0 {
+		r.Pipes = map[string]PipeCounters{}
+		for _, end := range e.ends {
+			r.Pipes[end.pipe.spec.Name] = end.counters()
+		}
+	}
+	return r
+}
+
+// chargeTo adds all the launch's traffic to an account.
+func (e *Event) chargeTo(total *mem.Account) {
+	add := func(a *mem.Account) {
+		for i := range a.Caches {
+			addCounters(&total.Caches[i], &a.Caches[i])
+		}
+		for i := range a.DRAMs {
+			addCounters(&total.DRAMs[i], &a.DRAMs[i])
+		}
+	}
+	add(e.launch.Account)
+	for _, end := range e.ends {
+		add(end.packets)
+	}
+}
+
+func (m *Machine) traffic(a *mem.Account, seconds float64) Traffic {
+	t := Traffic{Caches: make([]CacheResult, len(a.Caches)), Memories: make([]MemoryResult, len(a.DRAMs))}
+	for i, c := range a.Caches {
+		t.Caches[i] = CacheResult{
+			Name: m.hardware.Caches[i].Name, CacheCounters: c, ReadHitRate: ratio(c.ReadHits+c.ReadJoins, c.Reads),
+		}
+	}
+	for i, c := range a.DRAMs {
+		dram, bytes := &m.hardware.Memories[i], float64(c.ReadBytes+c.WriteBytes)
+		t.Memories[i] = MemoryResult{
+			Name: dram.Name, DRAMCounters: c, RowHitRate: ratio(c.RowHits, c.Bursts),
+			Bandwidth: ratio(bytes, seconds), Load: ratio(bytes, seconds*peakBandwidth(&dram.Params)),
+		}
+	}
+	return t
+}
+
+func ratio[T ~int64 | ~float64](part, whole T) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(float64(part) / float64(whole))
+}
+
+func (end *pipeEnd) counters() PipeCounters {
+	own := PipeCounters{
+		Written: end.Written, Read: end.Read, ReadBytes: end.ReadBytes,
+		FailedWrites: end.FailedWrites, FailedReads: end.FailedReads,
+	}
+	if end.reads {
+		for _, dram := range end.packets.DRAMs {
+			own.DRAMReadBytes += dram.ReadBytes
+		}
+	}
+	own.rate()
+	return own
+}
+
+func (c *PipeCounters) add(more PipeCounters) {
+	addCounters(c, &more)
+	c.rate()
+}
+
+// rate sets ReadHitRate. DRAM gives whole bursts, which may be more than the packets.
+func (c *PipeCounters) rate() {
+	c.ReadHitRate = ratio(max(0, c.ReadBytes-c.DRAMReadBytes), c.ReadBytes)
+}
+
+func (p *Pipe) result() PipeResult {
+	stats, clock := p.stats(), p.machine.timekeeper().domain
+	full, empty := p.blockedTime()
+	r := PipeResult{
+		Packets: p.spec.Packets, PacketBytes: p.spec.PacketBytes, Placement: p.spec.Placement, Protocol: p.spec.Protocol,
+		FullCycles: clock.Cycle(full), EmptyCycles: clock.Cycle(empty),
+		Unread: stats.Held, PeakFill: stats.PeakFill, MeanFill: stats.MeanFill, LostSwaps: stats.LostSwaps,
+	}
+	for _, end := range p.ends {
+		if end.event.measured {
+			r.add(end.counters())
+		}
+	}
+	return r
+}
+
+// warnings gives each warning once, however many launches drew it.
+func (m *Machine) warnings() []string {
+	warnings, seen := []string{}, map[string]bool{}
+	for _, e := range m.events {
+		for _, text := range e.launch.Stats.Warnings {
+			if text = "launch " + e.launch.Name + ": " + text; !seen[text] {
+				warnings, seen[text] = append(warnings, text), true
+			}
+		}
+	}
+	for _, p := range m.pipes {
+		if held := p.stats().Held; held > 0 && m.failure == nil {
+			warnings = append(warnings, fmt.Sprintf("pipe %s: %s left unread", p.spec.Name, human.Count(held, "packet")))
+		}
+	}
+	return warnings
+}
+
+// compilers names what compiled the programs that were launched.
+func (m *Machine) compilers() string {
+	names := map[string]bool{}
+	for p := range m.variables {
+		names[p.code.Compiler] = true
+	}
+	return strings.Join(slices.Sorted(maps.Keys(names)), "; ")
+}

@@ -1,0 +1,120 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"clsim/internal/human"
+	"clsim/sim"
+)
+
+// Status is how a run ended.
+type Status string
+
+// The statuses. A machine never reports Mismatch: that is for whoever checks its buffers.
+const (
+	OK       Status = "ok"
+	Deadlock Status = "deadlock"
+	Fault    Status = "fault"
+	Mismatch Status = "mismatch"
+	Limit    Status = "limit"
+)
+
+// A Failure is why Finish returned before all launches had ended.
+type Failure struct {
+	Status  Status
+	Message string // a report of several lines
+	cause   error
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// Unwrap is the context's error if that ended the run, in which case the status is Limit.
+func (f *Failure) Unwrap() error { return f.cause }
+
+// Progress is how far a run has got.
+type Progress struct {
+	Cycle              sim.Cycle
+	Groups, GroupsDone int64 // work-groups, of all launches enqueued so far
+}
+
+// The watchdog looks at the context after each slice of cycles, so that a busy machine obeys it
+// promptly, and at the devices after several.
+const (
+	sliceCycles    sim.Cycle = 1000
+	slicesPerCheck           = 10
+)
+
+// Finish runs the machine until all launches have ended. Any error is a [*Failure].
+//
+// After a deadlock or a done context the machine can go on: enqueue what was missing, if
+// anything, and call Finish again. After a fault or the cycle limit it cannot.
+func (m *Machine) Finish(ctx context.Context) error {
+	if m.fault == nil {
+		m.failure = m.watch(ctx)
+	}
+	if m.failure == nil {
+		return nil
+	}
+	return m.failure
+}
+
+func (m *Machine) watch(ctx context.Context) *Failure {
+	clock, limit := m.timekeeper().domain, m.options.MaxCycles
+	for slice := 1; m.unfinished > 0; slice++ {
+		if ctx.Err() != nil {
+			return &Failure{Status: Limit, Message: m.survey().interrupted(), cause: ctx.Err()}
+		}
+		if clock.Now() >= limit {
+			return &Failure{Status: Limit, Message: m.survey().limitReached()}
+		}
+		m.engine.RunUntil(clock.Time(min(clock.Now()+sliceCycles, limit)))
+		switch {
+		case m.fault != nil:
+			return m.fault
+		case m.unfinished == 0 || slice%slicesPerCheck != 0 && !m.engine.Idle():
+		case m.quiet():
+			return &Failure{Status: Deadlock, Message: m.survey().deadlock()}
+		case m.options.Progress != nil:
+			m.options.Progress(m.progress())
+		}
+	}
+	return nil
+}
+
+// quiet reports that only a new launch could change anything.
+func (m *Machine) quiet() bool {
+	quiet := !slices.ContainsFunc(m.active, func(e *Event) bool { return e.stage == sent })
+	for _, p := range m.devices {
+		quiet = p.model.Quiet() && quiet // each is asked every time: it compares with the last
+	}
+	return quiet || m.engine.Idle()
+}
+
+// halt ends the run for good. Of several faults in one instant, the first is reported.
+func (m *Machine) halt(e *Event, fault error) {
+	if m.fault == nil {
+		message := fmt.Sprintf("fault in launch %s at cycle %s: %v", e.launch.Name, human.Int(m.cycle()), fault)
+		m.fault = &Failure{Status: Fault, Message: message}
+	}
+	m.engine.Stop()
+}
+
+func (m *Machine) progress() Progress {
+	p := Progress{Cycle: m.cycle(), Groups: m.groups, GroupsDone: m.groupsEnded}
+	for _, e := range m.active {
+		p.GroupsDone += e.launch.Stats.GroupsDone
+	}
+	return p
+}
+
+// timekeeper is the device whose cycles the run is counted in: that of the first launch.
+func (m *Machine) timekeeper() *processor {
+	if len(m.events) == 0 {
+		return m.devices[0]
+	}
+	return m.events[0].queue.device
+}
+
+func (m *Machine) cycle() sim.Cycle { return m.timekeeper().domain.Now() }

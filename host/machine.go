@@ -1,0 +1,112 @@
+package host
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/rs/zerolog"
+	akita "github.com/sarchlab/akita/v3/sim"
+
+	"clsim/configs"
+	"clsim/internal/nearest"
+	"clsim/internal/opencl/exec"
+	"clsim/internal/opencl/ir"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// DefaultMaxCycles is the cycle limit of a machine whose Options give none.
+const DefaultMaxCycles sim.Cycle = 2_000_000_000
+
+// hostClock ticks every femtosecond, so that the host adds no delay between any two clocks.
+const hostClock = sim.Hz(sim.Second)
+
+// Options adjust how a machine runs. The zero value is valid.
+type Options struct {
+	// MaxCycles is when Finish gives up, counted from the machine's start on the clock of the
+	// first launch's device.
+	MaxCycles sim.Cycle
+	Progress  func(Progress)  // called from Finish every so often; it must not use the machine
+	Log       *zerolog.Logger // gets each launch's start and end, at the debug level
+	Printf    io.Writer       // gets what kernels print; nil discards it
+}
+
+// A Machine is simulated hardware with its buffers, pipes and launches.
+type Machine struct {
+	hardware *configs.Hardware
+	options  Options
+	engine   *sim.Engine
+	domain   *sim.Domain // the host's own
+	devices  []*processor
+
+	memory              *exec.Memory
+	capacity, allocated mem.Bytes
+	variables           map[*Program]map[*ir.Variable]exec.Pointer
+	pipes               []*Pipe
+
+	events              []*Event // by ID
+	active              []*Event // sent to a device and not ended
+	unfinished          int
+	groups, groupsEnded int64
+
+	fault   *Failure
+	failure *Failure // of the latest Finish
+}
+
+// NewMachine builds an idle machine with cold caches. It keeps hw, which must not change, and
+// which other machines may share.
+func NewMachine(hw *configs.Hardware, options Options) (*Machine, error) {
+	if options.MaxCycles < 0 {
+		return nil, fmt.Errorf("the cycle limit is %d but cannot be negative", options.MaxCycles)
+	}
+	options.MaxCycles = cmp.Or(options.MaxCycles, DefaultMaxCycles)
+	engine := sim.NewEngine()
+	m := &Machine{
+		hardware: hw, options: options, engine: engine, domain: engine.NewDomain("Host", hostClock),
+		memory: exec.NewMemory(), variables: map[*Program]map[*ir.Variable]exec.Pointer{},
+	}
+	if err := m.assemble(); err != nil {
+		return nil, fmt.Errorf("hardware: %w", err)
+	}
+	if options.Log != nil && options.Log.Debug().Enabled() {
+		for _, p := range m.devices {
+			p.domain.AcceptHook(taskLog{options.Log, p})
+		}
+	}
+	return m, nil
+}
+
+func (m *Machine) findDevice(name string) (*processor, error) {
+	var names []string
+	for _, p := range m.devices {
+		if name == "" || strings.EqualFold(p.name, name) {
+			return p, nil
+		}
+		names = append(names, p.name)
+	}
+	return nil, fmt.Errorf("the machine has no device %q; %s", name, nearest.Hint(name, names))
+}
+
+func (m *Machine) newAccount() *mem.Account {
+	return &mem.Account{
+		Caches: make([]mem.CacheCounters, len(m.hardware.Caches)),
+		DRAMs:  make([]mem.DRAMCounters, len(m.hardware.Memories)),
+	}
+}
+
+// taskLog is an Akita hook that logs a device's tasks.
+type taskLog struct {
+	log    *zerolog.Logger
+	device *processor
+}
+
+func (t taskLog) Func(ctx akita.HookCtx) {
+	task, what := ctx.Item.(sim.Task), " ends"
+	if ctx.Pos == sim.HookPosTaskStart {
+		what = " starts"
+	}
+	t.log.Debug().Str("name", task.What).Int("id", task.ID).Str("device", t.device.name).
+		Int64("cycle", int64(t.device.domain.Now())).Msg(task.Kind + what)
+}

@@ -1,0 +1,142 @@
+// Package host is the OpenCL runtime of a simulated machine.
+//
+// [Build] compiles a program and [NewMachine] builds a machine from a hardware description.
+// Buffers, pipes and queues belong to the machine. Enqueueing a launch checks it; simulated
+// time passes only inside [Machine.Finish]; [Machine.Result] gives the counters.
+//
+// A Program may be shared by machines that run in parallel. A Machine, and all that belongs
+// to it, is for one goroutine at a time.
+package host
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"clsim/internal/nearest"
+	"clsim/internal/opencl/frontend"
+	"clsim/internal/opencl/ir"
+)
+
+// Source is what a program is built from.
+type Source struct {
+	Dir     string // what relative names in Files, #include and -I start from
+	Files   []File
+	Options string // as for clBuildProgram
+}
+
+// A File is OpenCL C, or LLVM IR if its name ends in ".ll".
+type File struct {
+	Name string
+	Text string // if empty, it is read from the file of that name
+}
+
+// A Program is compiled source. It belongs to no machine and never changes.
+type Program struct {
+	code    *ir.Program
+	kernels []*Kernel
+}
+
+// Build compiles the files as one program.
+func Build(src Source) (*Program, error) {
+	code, err := frontend.Build(src.internal())
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{code: code}
+	for _, k := range code.Kernels {
+		p.kernels = append(p.kernels, &Kernel{program: p, code: k})
+	}
+	return p, nil
+}
+
+// Compile returns the LLVM IR of the source. Saved as a ".ll" file, it builds without clang.
+func Compile(src Source) (string, error) {
+	text, err := frontend.Compile(src.internal())
+	return string(text), err
+}
+
+func (src Source) internal() frontend.Source {
+	s := frontend.Source{Dir: src.Dir, Options: src.Options, Files: make([]frontend.File, len(src.Files))}
+	for i, f := range src.Files {
+		s.Files[i].Name = f.Name
+		if f.Text != "" {
+			s.Files[i].Text = []byte(f.Text)
+		}
+	}
+	return s
+}
+
+// Kernels are the kernels that can run, in the order of the source.
+func (p *Program) Kernels() []*Kernel { return slices.Clone(p.kernels) }
+
+// Kernel finds a kernel by name. For one that uses something unsupported, the error says what
+// and where.
+func (p *Program) Kernel(name string) (*Kernel, error) {
+	if reason, refused := p.code.Refused[name]; refused {
+		return nil, fmt.Errorf("kernel %s cannot run: %w", name, reason)
+	}
+	names := slices.Collect(maps.Keys(p.code.Refused))
+	for _, k := range p.kernels {
+		if k.Name() == name {
+			return k, nil
+		}
+		names = append(names, k.Name())
+	}
+	if len(names) == 0 {
+		return nil, fmt.Errorf("there is no kernel %q: the program has no kernels", name)
+	}
+	slices.Sort(names)
+	return nil, fmt.Errorf("there is no kernel %q; %s", name, nearest.Hint(name, names))
+}
+
+// A Kernel is an entry point of a program.
+type Kernel struct {
+	program *Program
+	code    *ir.Kernel
+}
+
+// Name is the kernel's name in the source.
+func (k *Kernel) Name() string { return k.code.Name }
+
+// ParamKind is what a kernel takes as an argument.
+type ParamKind uint8
+
+// The kinds of parameter, each with the [Arg] that it takes.
+const (
+	ValueParam     ParamKind = iota // a scalar, vector or struct: a Value
+	BufferParam                     // a global or constant pointer: a *Buffer, or nil
+	LocalParam                      // a local pointer: a Local
+	ReadPipeParam                   // a *Pipe
+	WritePipeParam                  // a *Pipe
+)
+
+// A Param is one of a kernel's parameters.
+type Param struct {
+	Name     string
+	TypeName string // as in the source, such as "float4*"; for a pipe, the packet's type
+	Kind     ParamKind
+	// Size is the bytes of a value or of a pipe's packet. It is 0 for a pipe of structs that
+	// the kernel never uses.
+	Size int
+	// Element and Count describe a scalar or vector value with typedefs resolved: "uint" and 1,
+	// or "float" and 3. Element is empty for a struct.
+	Element string
+	Count   int
+}
+
+// Params are the kernel's parameters, in order.
+func (k *Kernel) Params() []Param {
+	kinds := [...]ParamKind{
+		ir.ByValue: ValueParam, ir.BufferPointer: BufferParam, ir.LocalPointer: LocalParam,
+		ir.ReadPipe: ReadPipeParam, ir.WritePipe: WritePipeParam,
+	}
+	params := make([]Param, len(k.code.Params))
+	for i, p := range k.code.Params {
+		params[i] = Param{
+			Name: p.Name, TypeName: p.TypeName, Kind: kinds[p.Kind],
+			Size: p.Size, Element: p.Element, Count: p.Count,
+		}
+	}
+	return params
+}

@@ -1,0 +1,141 @@
+package host
+
+import (
+	"clsim/internal/device"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// Schema is the version of the result's JSON form.
+const Schema = 1
+
+// A Result is all that a run measured. The same inputs give the same result. A rate with nothing
+// to count is nil. docs/results.md explains each field.
+type Result struct {
+	Schema   int      `json:"schema"`
+	Summary  Summary  `json:"summary"`
+	Message  string   `json:"message,omitempty"` // for a status other than OK
+	Warnings []string `json:"warnings"`
+
+	Totals   Totals                `json:"totals"`
+	Pipes    map[string]PipeResult `json:"pipes"`
+	Launches []LaunchResult        `json:"launches"`
+
+	Hardware any      `json:"hardware"`
+	Workload any      `json:"workload,omitempty"` // for the caller to record what it ran
+	Versions Versions `json:"versions"`
+}
+
+// Summary is the measured launches in one row.
+type Summary struct {
+	Status           Status    `json:"status"`
+	Cycles           sim.Cycle `json:"cycles"`
+	Seconds          float64   `json:"seconds"`
+	WaveInstructions int64     `json:"wave_instructions"`
+	L1ReadHitRate    *float64  `json:"l1_read_hit_rate"`
+	LLCReadHitRate   *float64  `json:"llc_read_hit_rate"`
+	PipeReadHitRate  *float64  `json:"pipe_read_hit_rate"`
+	DRAMReadBytes    mem.Bytes `json:"dram_read_bytes"`
+	DRAMWriteBytes   mem.Bytes `json:"dram_write_bytes"`
+	ClockHz          sim.Hz    `json:"clock_hz"`
+	LLCBytes         mem.Bytes `json:"llc_bytes"`
+	PipeBytes        mem.Bytes `json:"pipe_bytes"`
+	PacketsRead      int64     `json:"packets_read"`
+	PacketsUnread    int64     `json:"packets_unread"`
+	FailedWrites     int64     `json:"failed_writes"`
+	FailedReads      int64     `json:"failed_reads"`
+}
+
+// Totals are sums over the measured launches.
+type Totals struct {
+	Launches         int        `json:"launches"`
+	WaveInstructions int64      `json:"wave_instructions"`
+	Groups           int64      `json:"groups"`
+	GroupsDone       int64      `json:"groups_done"`
+	Wavefronts       int64      `json:"wavefronts"`
+	LocalAccesses    int64      `json:"local_accesses"`
+	BankConflicts    int64      `json:"bank_conflicts"`
+	WaveCycles       WaveCycles `json:"wave_cycles"`
+	Traffic
+}
+
+// WaveCycles say where resident wavefronts' cycles went, summed over wavefronts.
+type WaveCycles = device.WaveCycles
+
+// DeviceCounters are what a device counts of a launch.
+type DeviceCounters = device.Stats
+
+// A LaunchResult is one launch's counters. Cycles are its device's, from the machine's start.
+type LaunchResult struct {
+	Name     string `json:"name"`
+	Kernel   string `json:"kernel"`
+	Device   string `json:"device"`
+	Measured bool   `json:"measured"`
+	Ended    bool   `json:"ended"`
+	// StartCycle and EndCycle are nil if the launch never started. If it did not end, EndCycle is
+	// where the run stopped.
+	StartCycle *sim.Cycle `json:"start_cycle"`
+	EndCycle   *sim.Cycle `json:"end_cycle"`
+	Seconds    float64    `json:"seconds"`
+	Global     []int      `json:"global"`
+	Local      []int      `json:"local"`
+	DeviceCounters
+	Traffic
+	Pipes map[string]PipeCounters `json:"pipes,omitempty"`
+}
+
+// Traffic is what each part of the memory system did, in the order of the hardware file.
+type Traffic struct {
+	Caches   []CacheResult  `json:"caches"`
+	Memories []MemoryResult `json:"memories"`
+}
+
+// A CacheResult is the counters of one level of cache, over all its instances.
+type CacheResult struct {
+	Name string `json:"name"`
+	mem.CacheCounters
+	ReadHitRate *float64 `json:"read_hit_rate"` // a read that joins a miss under way is a hit
+}
+
+// A MemoryResult is the counters of one DRAM.
+type MemoryResult struct {
+	Name string `json:"name"`
+	mem.DRAMCounters
+	Bandwidth  *float64 `json:"bandwidth"` // bytes a second, read and written
+	Load       *float64 `json:"load"`      // Bandwidth as a share of the data buses' peak
+	RowHitRate *float64 `json:"row_hit_rate"`
+}
+
+// PipeCounters count the calls on a pipe.
+type PipeCounters struct {
+	Written       int64     `json:"written"`
+	Read          int64     `json:"read"`
+	FailedWrites  int64     `json:"failed_writes"`
+	FailedReads   int64     `json:"failed_reads"`
+	ReadBytes     mem.Bytes `json:"read_bytes"`
+	DRAMReadBytes mem.Bytes `json:"dram_read_bytes"` // caused by reading packets
+	ReadHitRate   *float64  `json:"read_hit_rate"`
+}
+
+// A PipeResult is a pipe and the measured launches' use of it.
+type PipeResult struct {
+	Packets     int    `json:"packets"`
+	PacketBytes int    `json:"packet_bytes"`
+	Placement   string `json:"placement"`
+	Protocol    string `json:"protocol"`
+	PipeCounters
+	FullCycles  sim.Cycle `json:"full_cycles"`
+	EmptyCycles sim.Cycle `json:"empty_cycles"`
+
+	// These cover unmeasured launches too.
+	Unread    int64   `json:"unread"`
+	PeakFill  int64   `json:"peak_fill"`
+	MeanFill  float64 `json:"mean_fill"`
+	LostSwaps int64   `json:"lost_swaps"`
+}
+
+// Versions say what made a result.
+type Versions struct {
+	Clsim    string `json:"clsim"`
+	Compiler string `json:"compiler"`
+}

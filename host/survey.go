@@ -1,0 +1,150 @@
+package host
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"clsim/internal/device"
+	"clsim/internal/human"
+	"clsim/pipes"
+)
+
+// mostListed keeps a report short when many launches are queued, or waits are many.
+const mostListed = 8
+
+// A survey is where the unfinished launches of a stopped machine have got to.
+type survey struct {
+	machine *Machine
+	events  []*Event // the unfinished ones
+	states  map[*Event]device.State
+}
+
+func (m *Machine) survey() *survey {
+	s := &survey{machine: m, states: map[*Event]device.State{}}
+	for _, p := range m.devices {
+		for _, state := range p.model.Describe() {
+			s.states[m.events[state.Launch.ID]] = state
+		}
+	}
+	for _, e := range m.events {
+		if e.stage != ended {
+			s.events = append(s.events, e)
+		}
+	}
+	return s
+}
+
+func (s *survey) deadlock() string {
+	heading := fmt.Sprintf("deadlock at cycle %s: no launch can go on", human.Int(s.machine.cycle()))
+	return s.report(heading, s.advice())
+}
+
+func (s *survey) limitReached() string {
+	return s.report("stopped at the limit of "+human.Count(s.machine.options.MaxCycles, "cycle"), []string{
+		"If the run is only long, raise the limit with --max-cycles. Otherwise look for a loop that never ends at the lines above.",
+	})
+}
+
+func (s *survey) interrupted() string {
+	return s.report("interrupted at cycle "+human.Int(s.machine.cycle()), nil)
+}
+
+func (s *survey) report(heading string, advice []string) string {
+	var launches, waiting, inUse []string
+	for _, e := range s.events {
+		if e.stage == queued {
+			waiting = append(waiting, describeQueued(e))
+		} else {
+			launches = append(launches, s.describeActive(e))
+		}
+	}
+	for _, p := range s.machine.pipes {
+		if slices.ContainsFunc(p.ends, func(end *pipeEnd) bool { return end.event.stage != ended }) {
+			inUse = append(inUse, describePipe(p))
+		}
+	}
+	return heading +
+		section("Launches", append(launches, shorten(waiting, "that have not started")...)) +
+		section("Pipes", inUse) + section("What would help", shorten(advice, "of the kind"))
+}
+
+func section(title string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return "\n\n" + title + ":\n  " + strings.Join(items, "\n  ")
+}
+
+func shorten(items []string, rest string) []string {
+	if len(items) <= mostListed {
+		return items
+	}
+	return append(items[:mostListed-1], fmt.Sprintf("and %s more %s", human.Int(len(items)-mostListed+1), rest))
+}
+
+func describeQueued(e *Event) string {
+	d := e.waitsFor[len(e.waitsFor)-1] // the cause that the user chose most directly
+	return fmt.Sprintf("%s: not started; it waits for %s to end, as %s", e.launch.Name, d.on.launch.Name, e.explain(d.cause))
+}
+
+func (e *Event) explain(why cause) string {
+	switch why {
+	case serialDevice:
+		return "device " + e.queue.device.name + " runs one kernel at a time"
+	case sameQueue:
+		return "both are on one queue"
+	default:
+		return "its `after` asks"
+	}
+}
+
+func (s *survey) describeActive(e *Event) string {
+	state := s.states[e]
+	lines := []string{fmt.Sprintf("%s: %s, %s done, %s resident",
+		e.launch.Name, human.Count(e.groups(), "work-group"), human.Int(e.launch.Stats.GroupsDone), human.Int(state.Resident))}
+	if state.Unstarted > 0 && state.Obstacle != "" {
+		lines = append(lines, human.Count(state.Unstarted, "work-group")+" cannot start: "+state.Obstacle)
+	}
+	var waits []string
+	for _, w := range state.Waits {
+		waits = append(waits, s.describeWait(w))
+	}
+	return strings.Join(append(lines, shorten(waits, "places")...), "\n    ")
+}
+
+func (s *survey) describeWait(w device.Wait) string {
+	var doing string
+	switch w.Reason {
+	case device.Running:
+		doing = "running"
+	case device.PipeFull:
+		doing = fmt.Sprintf("waiting for room for %s in pipe %s", human.Count(max(w.Packets, 1), "packet"), s.pipeOf(w).spec.Name)
+	case device.PipeEmpty:
+		doing = fmt.Sprintf("waiting for %s from pipe %s", human.Count(max(w.Packets, 1), "packet"), s.pipeOf(w).spec.Name)
+	case device.Spinning:
+		doing = "repeating a loop that changes nothing"
+	case device.AtBarrier:
+		doing = "waiting at a barrier"
+	}
+	return fmt.Sprintf("%s at %s, %s", human.Count(w.Wavefronts, "wavefront"), w.Pos, doing)
+}
+
+func (s *survey) pipeOf(w device.Wait) *Pipe {
+	all := s.machine.pipes
+	return all[slices.IndexFunc(all, func(p *Pipe) bool { return p.model == w.Pipe })]
+}
+
+func describePipe(p *Pipe) string {
+	stats := p.stats()
+	text := fmt.Sprintf("%s: holds %s of %s; %s written, %s read",
+		p.spec.Name, human.Int(stats.Held), human.Count(p.spec.Packets, "packet"), human.Int(stats.Written), human.Int(stats.Read))
+	uncommitted := func(side string, u pipes.Uncommitted) string {
+		if u.Reservations == 0 {
+			return ""
+		}
+		return fmt.Sprintf("\n    %s not committed (%s), the oldest from %s",
+			human.Count(u.Reservations, side+" reservation"), human.Count(u.Packets, "packet"), u.Oldest)
+	}
+	return text + uncommitted("write", stats.Writing) + uncommitted("read", stats.Reading)
+}
