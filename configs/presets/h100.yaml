@@ -113,7 +113,7 @@ memories:
     clock: 1309.5MHz            # derived: half the 2619 MHz data strobe [1]
     size: 80GiB                 # [1]
     channels: 160               # derived: 5120 bits [1], 32 each
-    latency: 115ns              # measured: chase, 684 SM cycles for a miss in all
+    latency: 106ns              # derived: chase measures 684 SM cycles for a miss in all
     hash_channels: true         # estimate
     hash_banks: true            # estimate
 

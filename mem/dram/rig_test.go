@@ -42,7 +42,7 @@ func standard(tb testing.TB, name string) Params {
 // h100 is the memory of that GPU.
 func h100(tb testing.TB) Params {
 	p := standard(tb, "hbm3")
-	p.Clock, p.Channels, p.Latency, p.HashChannels, p.HashBanks = 1309.5e6, 160, 115*sim.Nanosecond, true, true
+	p.Clock, p.Channels, p.Latency, p.HashChannels, p.HashBanks = 1309.5e6, 160, 106*sim.Nanosecond, true, true
 	return p
 }
 
