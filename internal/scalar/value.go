@@ -2,6 +2,7 @@
 package scalar
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"strconv"
@@ -85,6 +86,25 @@ func (v Value) Whole() (Value, bool) {
 func (v Value) Int64() (int64, bool) {
 	w, ok := v.Whole()
 	return int64(w.bits), ok && (w.form == negative || w.bits <= math.MaxInt64)
+}
+
+// Compare orders two values, integers exactly. A NaN equals a NaN and comes first.
+func Compare(a, b Value) int {
+	switch {
+	case a.form == floating || b.form == floating:
+		return cmp.Compare(a.Float64(), b.Float64())
+	case a.form != b.form:
+		return cmp.Compare(b.form, a.form)
+	}
+	return cmp.Compare(a.bits, b.bits)
+}
+
+// Distance is how far apart two values are. Integers that differ are never at distance zero.
+func Distance(a, b Value) float64 {
+	if a.form == b.form && a.form != floating {
+		return float64(max(a.bits, b.bits) - min(a.bits, b.bits))
+	}
+	return math.Abs(a.Float64() - b.Float64())
 }
 
 // String writes a finite value as C would read it back: a floating-point one has a point or an exponent.

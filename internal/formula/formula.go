@@ -1,0 +1,176 @@
+// Package formula evaluates the expressions of a workload file. expr parses them. They are evaluated
+// here, because expr's own integers wrap on overflow, stop at 63 bits and divide as floats.
+package formula
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+
+	"clsim/internal/nearest"
+	"clsim/internal/scalar"
+	"clsim/internal/units"
+)
+
+const (
+	maxExpression = 4096    // bytes
+	maxExpansion  = 1 << 16 // bytes of a string with its ${NAME} replaced
+)
+
+// A Value is a number or a string. True and false are 1 and 0.
+type Value struct {
+	number scalar.Value
+	text   string
+	// notNumber is set for a string. It says why, for whoever needs a number.
+	notNumber error
+}
+
+func (v Value) String() string {
+	if v.notNumber != nil {
+		return v.text
+	}
+	return v.number.String()
+}
+
+// MarshalJSON writes a number or a string.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if v.notNumber != nil {
+		return json.Marshal(v.text)
+	}
+	return v.number.MarshalJSON()
+}
+
+// A formError says that text is no expression over the params, as opposed to one whose arithmetic fails.
+type formError struct{ error }
+
+func malformed(format string, args ...any) error { return formError{fmt.Errorf(format, args...)} }
+
+// A Scope is the params. The zero value has none.
+type Scope struct {
+	// Names are all the params, defined yet or not.
+	Names  []string
+	values map[string]Value
+}
+
+// CheckName reports whether expressions could use a param of this name.
+func CheckName(name string) error {
+	if tree, err := parser.Parse(name); err == nil {
+		_, notNumber := units.Number(name)
+		if id, ok := tree.Node.(*ast.IdentifierNode); ok && id.Value == name && notNumber != nil {
+			return nil
+		}
+	}
+	return errors.New("a param's name is letters, digits and _, and not a word of expressions such as in, not or true")
+}
+
+// Define adds a param: the value of text if that is an expression over the params so far, or
+// else the text itself. Where says where it was written.
+func (s *Scope) Define(name, text, where string) (Value, error) {
+	text, err := s.Expand(text)
+	if err != nil {
+		return Value{}, err
+	}
+	v, err := s.evaluate(text)
+	if _, isText := errors.AsType[formError](err); isText {
+		v, err = Value{text: text, notNumber: fmt.Errorf("the param %s is the string %.40q, from %s (%w)", name, text, where, err)}, nil
+	}
+	if s.values == nil {
+		s.values = map[string]Value{}
+	}
+	s.values[name] = v
+	return v, err
+}
+
+// Number evaluates an expression that must give a number.
+func (s *Scope) Number(text string) (scalar.Value, error) {
+	text, err := s.Expand(text)
+	if err != nil {
+		return scalar.Value{}, err
+	}
+	v, err := s.evaluate(text)
+	if err != nil {
+		return scalar.Value{}, err
+	}
+	return v.number, v.notNumber
+}
+
+// Expand replaces each ${NAME}, or ${EXPRESSION}, by its value.
+func (s *Scope) Expand(text string) (string, error) {
+	var out strings.Builder
+	for out.Len() <= maxExpansion {
+		before, rest, found := strings.Cut(text, "${")
+		if !found {
+			return out.String() + text, nil
+		}
+		inside, after, closed := strings.Cut(rest, "}")
+		if !closed {
+			return "", errors.New("a ${ has no closing }")
+		}
+		v, err := s.evaluate(inside)
+		if err != nil {
+			return "", fmt.Errorf("${%.40s}: %w", inside, err)
+		}
+		out.WriteString(before + v.String())
+		text = after
+	}
+	return "", fmt.Errorf("with ${...} replaced, the string is longer than the limit of %s", units.FormatSize(maxExpansion))
+}
+
+func (s *Scope) lookUp(name string) (Value, error) {
+	if v, ok := s.values[name]; ok {
+		return v, nil
+	}
+	if len(s.values) < len(s.Names) && nearest.Name(name, s.Names) == name {
+		return Value{}, malformed("a param may use only those before it, which %s is not", name)
+	}
+	return Value{}, malformed("no param is named %q; %s", name, nearest.Hint(name, s.Names))
+}
+
+var (
+	// A literal is a string, or a number with any unit.
+	literal     = regexp.MustCompile(`"[^"]*"|'[^']*'|(?:\b\d|\B\.\d)(?:[eE][+-]\d|[\w.])*(?: +(?i:[kmgt]i?b?|bytes?)\b)?`)
+	leadingZero = regexp.MustCompile(`^0\d`)
+	hasUnit     = regexp.MustCompile(`^[\d.].*[a-zA-Z]$`)
+)
+
+func (s *Scope) evaluate(text string) (Value, error) {
+	number, err := units.Number(text)
+	if !errors.Is(err, units.ErrSyntax) {
+		return Value{number: number}, err
+	}
+	if len(text) > maxExpression {
+		return Value{}, malformed("the expression is longer than the limit of %d characters", maxExpression)
+	}
+	var bad error
+	plain := literal.ReplaceAllStringFunc(text, func(word string) string {
+		if !hasUnit.MatchString(word) && !leadingZero.MatchString(word) {
+			return word
+		}
+		number, err := units.Number(word)
+		if err != nil {
+			bad = formError{err}
+		}
+		return number.String()
+	})
+	if bad != nil {
+		return Value{}, bad
+	}
+	// To expr these start comments, which would turn "n // 2" into n.
+	if code := literal.ReplaceAllString(text, "0"); strings.Contains(code, "//") || strings.Contains(code, "/*") {
+		return Value{}, malformed("%.60q is not an expression; a single / divides, and truncates integers", text)
+	}
+	tree, err := parser.Parse(plain)
+	if at, ok := errors.AsType[*file.Error](err); ok {
+		err = errors.New(at.Message)
+	}
+	if err != nil {
+		return Value{}, malformed("%.60q is not a number or an expression: %w", text, err)
+	}
+	return evaluator{scope: s}.value(tree.Node)
+}

@@ -1,0 +1,172 @@
+package workloads
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"clsim/configs"
+	"clsim/host"
+	"clsim/internal/catalog"
+	"clsim/internal/formula"
+	"clsim/internal/textfile"
+	"clsim/internal/yamlfile"
+	"clsim/mem"
+	"clsim/pipes"
+)
+
+const maxSourceBytes = 64 << 20
+
+// Load reads a built-in workload or a workload file and applies the settings in order. Their keys
+// are params.NAME and pipes.NAME.FIELD, where NAME may be * for pipes. Any error is a fault of the input.
+func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
+	file, err := builtins().Open(nameOrPath, "")
+	if err != nil {
+		return nil, err
+	}
+	w := &Workload{Name: file.Name, Params: map[string]fmt.Stringer{}, Buffers: []Buffer{}, Pipes: []Pipe{}, Expect: []Expectation{}}
+	r := &reader{w: w}
+	if file.Path != "" {
+		r.dir = filepath.Dir(file.Path)
+	}
+	keys := r.fields(file.Root, "description", "source", "options", "params", "buffers", "pipes", "launches", "expect")
+	params := slices.Clone(r.named(keys["params"]))
+	r.declarePipes(keys["pipes"])
+	for _, setting := range settings {
+		r.apply(setting, params)
+	}
+	r.params(params)
+	if n := keys["description"]; r.ok(n) && !blank(n) {
+		w.Description = r.text(n)
+	}
+	r.program(r.require(file.Root, keys, "source"), keys["options"])
+	for _, n := range r.named(keys["buffers"]) {
+		w.Buffers = append(w.Buffers, r.buffer(n))
+	}
+	for i := range w.Pipes {
+		r.pipe(&w.Pipes[i])
+	}
+	r.launches(r.require(file.Root, keys, "launches"))
+	for _, n := range r.named(keys["expect"]) {
+		w.Expect = append(w.Expect, r.expectation(n))
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return w, nil
+}
+
+func (r *reader) params(params []*yamlfile.Node) {
+	for _, n := range params {
+		r.scope.Names = append(r.scope.Names, n.Key)
+	}
+	for _, n := range params {
+		r.place(n, formula.CheckName(n.Key))
+		if !r.keep(n.Want(yamlfile.Scalar)) {
+			return
+		}
+		value, err := r.scope.Define(n.Key, n.Text, n.Pos.String())
+		r.place(n, err)
+		r.w.Params[n.Key] = value
+	}
+}
+
+func (r *reader) program(source, options *yamlfile.Node) {
+	var words []string
+	for _, n := range r.list(options) {
+		words = append(words, r.text(n))
+	}
+	w := r.w
+	w.Options, w.sourceAt = strings.Join(words, " "), source
+	w.source = host.Source{Dir: r.dir, Options: w.Options}
+	for _, n := range r.list(source) {
+		file := r.sourceFile(n)
+		w.source.Files = append(w.source.Files, file)
+		w.Sources = append(w.Sources, File{recordedName(file.Name), hash(strings.TrimLeft(file.Text, "\n"))})
+	}
+	if len(w.Sources) == 0 {
+		r.fail(source, "name an OpenCL file, or give the kernels as text after a |")
+	}
+	if r.dir == "" {
+		w.compiled = compiledBuiltin(w)
+	}
+}
+
+// functionBody tells OpenCL C, as JSON would hold it, from a file's name.
+var functionBody = regexp.MustCompile(`\)\s*\{`)
+
+func (r *reader) sourceFile(n *yamlfile.Node) host.File {
+	if n.Block || functionBody.MatchString(n.Text) {
+		// With blank lines in front, the compiler's line numbers are those of the YAML file.
+		above := n.Pos.Line - 1
+		if n.Block {
+			above++
+		}
+		return host.File{Name: filepath.Base(n.Pos.File), Text: strings.Repeat("\n", above) + n.Text}
+	}
+	file := host.File{Name: strings.ReplaceAll(r.text(n), `\`, "/")}
+	var err error
+	if r.dir == "" {
+		file.Text, err = builtins().Read(file.Name)
+	} else if r.ok(n) {
+		file.Text, err = textfile.Read(catalog.Resolve(r.dir, file.Name), maxSourceBytes)
+	}
+	if err != nil {
+		r.fail(n, "%s: %w", catalog.Resolve(r.dir, file.Name), err)
+	}
+	return file
+}
+
+// recordedName keeps the folders of one computer out of the result.
+func recordedName(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Base(path)
+	}
+	return path
+}
+
+func hash(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+func pipeKeys() []string { return []string{"packets", "size", "placement", "protocol"} }
+
+// declarePipes leaves the pipes' keys as nodes, for settings to replace.
+func (r *reader) declarePipes(section *yamlfile.Node) {
+	for _, n := range r.named(section) {
+		keys := r.fields(n, pipeKeys()...)
+		r.exclusive(keys, "packets", "size")
+		r.w.Pipes = append(r.w.Pipes, Pipe{Name: n.Key, at: n, keys: keys})
+	}
+}
+
+func (r *reader) pipe(p *Pipe) {
+	if b := r.w.Buffer(p.Name); b != nil {
+		r.fail(p.at, "the buffer at %v has the same name; rename one", b.at.Pos)
+	}
+	if cmp.Or(p.keys["packets"], p.keys["size"]) == nil {
+		r.fail(p.at, "the pipe has no capacity; give it packets or size")
+	}
+	p.Packets = r.integer(p.keys["packets"], 1)
+	p.Size = mem.Bytes(r.integer(p.keys["size"], 1))
+	p.Placement = r.choice(p.keys["placement"], pipes.Memory, pipes.FIFO)
+	p.Protocol = r.choice(p.keys["protocol"], pipes.Streaming, pipes.AMD, pipes.Intel)
+}
+
+func (w *Workload) pipeNames() []string {
+	var names []string
+	for _, p := range w.Pipes {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+func (w *Workload) bufferNames() []string {
+	var names []string
+	for _, b := range w.Buffers {
+		names = append(names, b.Name)
+	}
+	return names
+}

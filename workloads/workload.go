@@ -1,0 +1,136 @@
+// Package workloads reads the workload file, plays it as calls to package host, and holds the
+// built-in workloads. docs/workloads.md describes the format.
+package workloads
+
+import (
+	"fmt"
+
+	"clsim/host"
+	"clsim/internal/datafile"
+	"clsim/internal/scalar"
+	"clsim/internal/yamlfile"
+	"clsim/mem"
+)
+
+// A Workload is a workload file with its settings applied and its expressions evaluated. Only Load
+// makes one. It is for reading, and may be shared by runs in parallel. Its JSON holds no absolute path.
+type Workload struct {
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	Sources     []File `json:"sources"`
+	Options     string `json:"options"`
+	// Params are numbers or strings, which print as ${NAME} would.
+	Params   map[string]fmt.Stringer `json:"params"`
+	Buffers  []Buffer                `json:"buffers"`
+	Pipes    []Pipe                  `json:"pipes"`
+	Launches []Launch                `json:"launches"` // without those that `when` turns off
+	Expect   []Expectation           `json:"expect"`
+
+	source   host.Source
+	compiled string // a built-in's IR, if it was made from this source and these options
+	sourceAt *yamlfile.Node
+}
+
+// Source is the program as the workload gives it.
+func (w *Workload) Source() host.Source { return w.source }
+
+// A File is a source or data file, known by its name and contents.
+type File struct {
+	Name   string `json:"name"`
+	SHA256 string `json:"sha256"`
+}
+
+// A Number is an exact integer of up to 64 bits, signed or not, or a float64.
+type Number = scalar.Value
+
+// Contents are a buffer's first elements, listed or in a file.
+type Contents struct {
+	Values []Number `json:"values,omitempty"`
+	File   *File    `json:"file,omitempty"`
+
+	data *datafile.File
+	at   *yamlfile.Node
+}
+
+// A Buffer is global memory and what it holds at the start.
+type Buffer struct {
+	Name  string `json:"name"`
+	Type  string `json:"type"`  // a scalar or vector type of OpenCL
+	Count int    `json:"count"` // of that type
+	// Init is iota, random or a number: what the elements after Contents hold.
+	Init string  `json:"init"`
+	Max  *Number `json:"max,omitempty"`
+	Seed int64   `json:"seed,omitempty"`
+	Contents
+	Bank *int `json:"bank,omitempty"` // of an FPGA board's memory; other devices have none
+
+	element scalar.Type
+	lanes   int
+	filler  uint64 // the bits of Init, if it is a number
+	at      *yamlfile.Node
+}
+
+// A Pipe has a capacity in either Packets or Size. Its packets' type comes from the kernels.
+type Pipe struct {
+	Name      string    `json:"name"`
+	Packets   int       `json:"packets,omitempty"`
+	Size      mem.Bytes `json:"size,omitempty"`
+	Placement string    `json:"placement,omitempty"`
+	Protocol  string    `json:"protocol,omitempty"`
+
+	at   *yamlfile.Node
+	keys fields
+}
+
+// A Launch is a kernel with its arguments, run Repeat times in a row.
+type Launch struct {
+	Name      string `json:"name"`
+	Kernel    string `json:"kernel"`
+	Queue     string `json:"queue"`
+	Device    string `json:"device,omitempty"`
+	Global    []int  `json:"global"`
+	Local     []int  `json:"local,omitempty"`
+	Offset    []int  `json:"offset,omitempty"`
+	Args      []Arg  `json:"args"`
+	After     []int  `json:"after,omitempty"` // indexes of earlier launches
+	Repeat    int    `json:"repeat"`
+	Measure   bool   `json:"measure"`
+	MaxGroups int    `json:"max_groups,omitempty"`
+
+	at   *yamlfile.Node
+	keys fields
+}
+
+// An Arg is a kernel's argument. One with no field set is a null pointer. Where a param has the
+// name of a buffer or a pipe, Values is set too, and the kernel's parameter decides.
+type Arg struct {
+	Buffer string    `json:"buffer,omitempty"`
+	Pipe   string    `json:"pipe,omitempty"`
+	Local  mem.Bytes `json:"local,omitempty"`
+	Values []Number  `json:"values,omitempty"` // a number, or a vector's
+
+	at *yamlfile.Node
+}
+
+// An Expectation is what a buffer's first Count scalars must be at the end.
+type Expectation struct {
+	Buffer string `json:"buffer"`
+	Contents
+	SameAs    string  `json:"same_as,omitempty"`
+	Count     int     `json:"count"`
+	Abs       float64 `json:"abs,omitempty"`
+	Rel       float64 `json:"rel,omitempty"`
+	Unordered bool    `json:"unordered,omitempty"`
+
+	wanted []byte // Contents, in the buffer's type
+}
+
+// Buffer finds a buffer by name, or returns nil.
+func (w *Workload) Buffer(name string) *Buffer {
+	for i := range w.Buffers {
+		if w.Buffers[i].Name == name {
+			return &w.Buffers[i]
+		}
+	}
+	return nil
+}
