@@ -1,0 +1,48 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"clsim/host"
+)
+
+func compileCommand() *cobra.Command {
+	var output destination
+	cmd := &cobra.Command{
+		Use:     "compile FILE.cl [-o FILE.ll] [-- OPTION...]",
+		Short:   "Compile OpenCL C to IR that a workload can use without clang",
+		Example: "  clsim compile fir.cl -o fir.ll -- -DTAPS=16",
+
+		DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var options []string
+			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+				args, options = args[:dash], args[dash:]
+			}
+			if err := oneArg("a source file")(cmd, args); err != nil {
+				return err
+			}
+			if err := output.check(); err != nil {
+				return err
+			}
+			text, err := host.Compile(host.Source{Files: []host.File{{Name: args[0]}}, Options: joinOptions(options)})
+			if err != nil {
+				return err
+			}
+			return output.print(text)
+		},
+	}
+	cmd.Flags().StringVarP((*string)(&output), "output", "o", string(standardOutput), "write the IR to `FILE`")
+	return cmd
+}
+
+// joinOptions quotes each argument as a shell would need, so that it stays one option.
+func joinOptions(options []string) string {
+	var line strings.Builder
+	for _, option := range options {
+		line.WriteString(" '" + strings.ReplaceAll(option, "'", `'\''`) + "'")
+	}
+	return line.String()
+}

@@ -1,0 +1,108 @@
+// Command clsim runs OpenCL kernels on simulated hardware. docs/commands.md is its manual.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"clsim/host"
+	"clsim/internal/report"
+)
+
+// The exit statuses.
+const (
+	exitDone          = 0
+	exitOther         = 1
+	exitWrongInput    = 2
+	exitProgramFailed = 3
+)
+
+// A mishap is an error that neither the input nor the simulated program is to blame for.
+type mishap struct{ error }
+
+func (m mishap) Unwrap() error { return m.error }
+
+func mishapIf(err error) error {
+	if err == nil {
+		return nil
+	}
+	return mishap{err}
+}
+
+func main() {
+	err := execute()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "clsim:", explain(err))
+	}
+	os.Exit(exitStatus(err))
+}
+
+func execute() (err error) {
+	var logs logging
+	defer func() {
+		if bug := recover(); bug != nil {
+			logs.logger(os.Stderr).Debug().Msg(string(debug.Stack()))
+			err = mishap{fmt.Errorf("internal error: %v; this is a bug in clsim, and -vv shows where", bug)}
+		}
+	}()
+	root := &cobra.Command{
+		Use:     "clsim",
+		Short:   "Run OpenCL kernels, pipes included, on a timed model of a GPU",
+		Example: "  clsim run stream -c r9nano\n  clsim list",
+		Version: host.Version(),
+
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("clsim {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return misuse(cmd, "%v", err) })
+	logs.addFlags(root.PersistentFlags())
+	root.AddCommand(runCommand(&logs), listCommand(), showCommand(), compileCommand())
+	return root.Execute()
+}
+
+func explain(err error) string {
+	if _, ok := errors.AsType[*host.Failure](err); ok {
+		return report.Message(err.Error())
+	}
+	return report.Escape(strings.TrimRight(err.Error(), "\n"))
+}
+
+func exitStatus(err error) int {
+	_, isMishap := errors.AsType[mishap](err)
+	_, isFailure := errors.AsType[*host.Failure](err)
+	switch {
+	case err == nil:
+		return exitDone
+	case isMishap || errors.Is(err, context.Canceled):
+		return exitOther
+	case isFailure:
+		return exitProgramFailed
+	default:
+		return exitWrongInput
+	}
+}
+
+func misuse(cmd *cobra.Command, format string, args ...any) error {
+	return fmt.Errorf("%s; see '%s --help'", fmt.Sprintf(format, args...), cmd.CommandPath())
+}
+
+// oneArg accepts exactly one argument, and names it if there is another number.
+func oneArg(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch len(args) {
+		case 1:
+			return nil
+		case 0:
+			return misuse(cmd, "%s needs %s", cmd.Name(), what)
+		default:
+			return misuse(cmd, "%s takes %s and no other argument, but is also given %q", cmd.Name(), what, args[1])
+		}
+	}
+}

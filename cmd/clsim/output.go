@@ -1,0 +1,88 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"clsim/internal/atomicfile"
+	"clsim/internal/report"
+)
+
+// A destination is a file named by a flag, or standard output. The empty one is nowhere.
+type destination string
+
+const standardOutput destination = "-"
+
+func (d destination) check() error {
+	if d == "" || d == standardOutput {
+		return nil
+	}
+	return atomicfile.Check(string(d))
+}
+
+func (d destination) write(fill func(io.Writer) error) error {
+	switch d {
+	case "":
+		return nil
+	case standardOutput:
+		return mishapIf(fill(os.Stdout))
+	default:
+		return mishapIf(atomicfile.Write(string(d), fill))
+	}
+}
+
+func (d destination) print(text string) error {
+	return d.write(func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}
+
+func onTerminal() bool { return term.IsTerminal(int(os.Stderr.Fd())) }
+
+// logging is the flags that say how much goes to standard error.
+type logging struct {
+	level   logLevel
+	verbose int
+}
+
+func (l *logging) addFlags(flags *pflag.FlagSet) {
+	l.level.Level = zerolog.WarnLevel
+	flags.Var(&l.level, "log-level", "what to log to standard error: error, warn, info or debug")
+	flags.CountVarP(&l.verbose, "verbose", "v", "log one level more; may be repeated")
+}
+
+func (l *logging) logger(to io.Writer) *zerolog.Logger {
+	console := zerolog.ConsoleWriter{
+		Out: to, NoColor: true, PartsExclude: []string{zerolog.TimestampFieldName},
+		FormatLevel: func(level any) string {
+			name, _ := level.(string)
+			return "clsim: " + strings.Replace(name, "warn", "warning", 1) + ":"
+		},
+		FormatMessage: func(message any) string {
+			text, _ := message.(string)
+			return report.Escape(text)
+		},
+	}
+	level := max(int(zerolog.DebugLevel), int(l.level.Level)-l.verbose)
+	return new(zerolog.New(console).Level(zerolog.Level(level)))
+}
+
+type logLevel struct{ zerolog.Level }
+
+func (*logLevel) Type() string { return "level" }
+
+func (l *logLevel) Set(name string) (err error) {
+	if !slices.Contains([]string{"error", "warn", "info", "debug"}, strings.ToLower(name)) {
+		return errors.New("the levels are error, warn, info and debug")
+	}
+	l.Level, err = zerolog.ParseLevel(name)
+	return err
+}

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/pprof"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"clsim/configs"
+	"clsim/host"
+	"clsim/internal/atomicfile"
+	"clsim/internal/report"
+	"clsim/internal/units"
+	"clsim/sim"
+	"clsim/workloads"
+)
+
+type runFlags struct {
+	hardware  []string
+	settings  []string
+	json      destination
+	dump      string
+	maxCycles cycleLimit
+	quiet     bool
+	profile   string
+	logs      *logging
+}
+
+func runCommand(logs *logging) *cobra.Command {
+	f := runFlags{logs: logs, maxCycles: cycleLimit(host.DefaultMaxCycles)}
+	cmd := &cobra.Command{
+		Use:   "run WORKLOAD -c HARDWARE",
+		Short: "Simulate a workload and print its time and counters",
+		Long:  "Simulate a workload and print its time and counters.\nWORKLOAD and HARDWARE are each a file or a name from 'clsim list'.",
+		Example: "  clsim run stream -c r9nano --set pipes.link.size=4KiB\n" +
+			"  clsim run mine.yaml -c h100 --set hardware.caches.l2.ways=8 --json result.json",
+		Args: oneArg("a workload"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(f.hardware) != 1 {
+				return misuse(cmd, "run needs one machine, as in -c r9nano")
+			}
+			return profiled(f.profile, func() error { return f.run(args[0]) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&f.hardware, "hardware", "c", nil, "the machine: a preset or a `FILE`")
+	flags.StringArrayVar(&f.settings, "set", nil, "`KEY=VALUE`, for params.NAME, pipes.NAME.FIELD or hardware.PATH")
+	flags.StringVar((*string)(&f.json), "json", "", "write all counters to `FILE`, or with - to standard output")
+	flags.StringVar(&f.dump, "dump", "", "write each buffer's final contents as `DIR`/NAME.npy")
+	flags.Var(&f.maxCycles, "max-cycles", "give up after this many cycles")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no tables and no progress")
+	flags.StringVar(&f.profile, "cpuprofile", "", "write a profile of clsim itself to `FILE`")
+	flags.Lookup("cpuprofile").Hidden = true
+	return cmd
+}
+
+func (f *runFlags) run(name string) error {
+	hardwareSettings, workloadSettings, err := workloads.SplitSettings(f.settings)
+	if err != nil {
+		return err
+	}
+	w, err := workloads.Load(name, workloadSettings...)
+	if err != nil {
+		return err
+	}
+	hw, err := configs.Load(f.hardware[0], hardwareSettings...)
+	if err != nil {
+		return err
+	}
+	if err := f.checkDestinations(); err != nil {
+		return err
+	}
+	outcome, failure := f.simulate(w, hw)
+	if outcome == nil {
+		return failure
+	}
+	// Files first: a reader that closes standard output early must not cost the result.
+	errs := []error{failure, f.json.write(func(to io.Writer) error { return writeJSON(to, outcome.Result) })}
+	if f.dump != "" {
+		errs = append(errs, mishapIf(outcome.Dump(f.dump)))
+	}
+	if !f.quiet && f.json != standardOutput {
+		errs = append(errs, standardOutput.print(report.Text(w.Name, hw.Name, outcome.Result)))
+	}
+	for _, warning := range outcome.Result.Warnings {
+		f.logs.logger(os.Stderr).Warn().Msg(warning)
+	}
+	return errors.Join(errs...)
+}
+
+func (f *runFlags) checkDestinations() error {
+	if f.dump != "" {
+		if err := os.MkdirAll(f.dump, 0o777); err != nil {
+			return fmt.Errorf("--dump: %w", err)
+		}
+		if err := atomicfile.Check(filepath.Join(f.dump, "NAME.npy")); err != nil {
+			return fmt.Errorf("--dump: %w", err)
+		}
+	}
+	return f.json.check()
+}
+
+// simulate gives no outcome for a run that was interrupted.
+func (f *runFlags) simulate(w *workloads.Workload, hw *configs.Hardware) (*workloads.Outcome, error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	var progress meter
+	defer progress.hide()
+	log := f.logs.logger(progress.sharing(os.Stderr))
+	options := host.Options{MaxCycles: sim.Cycle(f.maxCycles), Log: log, Printf: progress.sharing(os.Stdout)}
+	if f.json == standardOutput {
+		options.Printf = progress.sharing(os.Stderr)
+	}
+	if !f.quiet && onTerminal() {
+		options.Progress = progress.show
+	}
+
+	began := time.Now()
+	outcome, err := workloads.Run(ctx, w, hw, options)
+	switch {
+	case errors.Is(err, context.Canceled):
+		return nil, err
+	case outcome == nil && ctx.Err() != nil: // the signal reached clang too
+		return nil, mishap{errors.New("interrupted")}
+	case outcome != nil:
+		took := time.Since(began)
+		log.Info().Stringer("took", took.Round(time.Millisecond)).
+			Int64("instructions_per_second", int64(float64(outcome.Result.Summary.WaveInstructions)/took.Seconds())).Msg("simulated")
+	}
+	return outcome, err
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func profiled(path string, work func() error) error {
+	if path == "" {
+		return work()
+	}
+	var failure error
+	err := atomicfile.Write(path, func(w io.Writer) error {
+		if err := pprof.StartCPUProfile(w); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+		failure = work()
+		return nil
+	})
+	return errors.Join(failure, err)
+}
+
+// cycleLimit is a flag that reads 1e9 and 1_000_000 too.
+type cycleLimit int64
+
+func (*cycleLimit) Type() string     { return "N" }
+func (c *cycleLimit) String() string { return fmt.Sprint(int64(*c)) }
+
+func (c *cycleLimit) Set(text string) error {
+	n, err := units.Cycles(text)
+	if err != nil || n < 1 {
+		return errors.New("it must be a whole number from 1 up, such as 5000 or 1e9")
+	}
+	*c = cycleLimit(n)
+	return nil
+}

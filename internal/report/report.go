@@ -1,0 +1,133 @@
+// Package report shows results to people.
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"clsim/host"
+	"clsim/internal/human"
+	"clsim/mem"
+)
+
+// none stands where there is nothing to count.
+const none = "-"
+
+// Text is a result as a few short tables, within 100 columns. Its message and warnings are left to
+// the caller, as they belong on standard error.
+func Text(workload, hardware string, r *host.Result) string {
+	s, launches := &r.Summary, fold(r.Launches)
+	heading := fmt.Sprintf("%s on %s: %s\n%s at %s = %s, %s",
+		label(workload, 40), label(hardware, 40), s.Status,
+		human.Count(s.Cycles, "cycle"), human.Hertz(float64(s.ClockHz)), human.Seconds(s.Seconds),
+		human.Count(s.WaveInstructions, "wavefront instruction"))
+	parts := []string{
+		heading, launchTable(launches), waveTable(launches),
+		cacheTable(r.Totals.Caches), memoryTable(r.Totals.Memories), pipeTable(r),
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n") + "\n"
+}
+
+func cacheTable(caches []host.CacheResult) string {
+	var body []table.Row
+	for _, c := range caches {
+		body = append(body, table.Row{
+			label(c.Name, nameWidth), number(c.Reads), rate(c.ReadHitRate), number(c.Writes), number(c.Atomics), number(c.WriteBacks),
+		})
+	}
+	return render(table.Row{"Cache", "Reads", "Hit rate", "Writes", "Atomics", "Write-backs"}, body)
+}
+
+func memoryTable(memories []host.MemoryResult) string {
+	var body []table.Row
+	for _, m := range memories {
+		bandwidth := none
+		if m.Bandwidth != nil {
+			bandwidth = human.Bandwidth(*m.Bandwidth)
+		}
+		body = append(body, table.Row{
+			label(m.Name, nameWidth), human.Bytes(m.ReadBytes), human.Bytes(m.WriteBytes), bandwidth, rate(m.Load), rate(m.RowHitRate),
+		})
+	}
+	return render(table.Row{"DRAM", "Read", "Written", "Bandwidth", "Of peak", "Row hits"}, body)
+}
+
+func pipeTable(r *host.Result) string {
+	var body []table.Row
+	s := &r.Summary
+	for _, name := range slices.Sorted(maps.Keys(r.Pipes)) {
+		p := r.Pipes[name]
+		body = append(body, table.Row{
+			label(name, nameWidth), number(p.Packets), human.Bytes(mem.Bytes(p.Packets) * mem.Bytes(p.PacketBytes)),
+			number(p.Written), number(p.Read), rate(p.ReadHitRate),
+			share(p.PeakFill, int64(p.Packets)), share(p.FullCycles, s.Cycles), share(p.EmptyCycles, s.Cycles),
+		})
+	}
+	pipes := render(table.Row{"Pipe", "Packets", "Size", "Written", "Read", "Hit rate", "Peak fill", "Full", "Empty"}, body)
+	if s.FailedWrites+s.FailedReads > 0 {
+		pipes += fmt.Sprintf("\n%s found a pipe full and %s found one empty",
+			human.Count(s.FailedWrites, "write"), human.Count(s.FailedReads, "read"))
+	}
+	return pipes
+}
+
+// An Entry is something built in.
+type Entry struct{ Name, Description string }
+
+// Catalog lists entries under a heading.
+func Catalog(heading string, entries []Entry) string {
+	lines := []string{heading}
+	for _, e := range entries {
+		lines = append(lines, fmt.Sprintf("  %-*s %s", nameWidth-1, e.Name, e.Description))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// render lays out a table of names and, to their right, figures. With no rows it is empty.
+func render(header table.Row, body []table.Row) string {
+	if len(body) == 0 {
+		return ""
+	}
+	style := table.StyleLight
+	style.Format.Header = text.FormatDefault
+	style.Options = table.Options{SeparateColumns: true, SeparateHeader: true}
+	style.Box.PaddingLeft, style.Box.PaddingRight = "", ""
+	style.Box.MiddleVertical, style.Box.MiddleSeparator = "  ", "──"
+	var columns []table.ColumnConfig
+	for column := 2; column <= len(header); column++ {
+		columns = append(columns, table.ColumnConfig{Number: column, Align: text.AlignRight, AlignHeader: text.AlignRight})
+	}
+	w := table.NewWriter()
+	w.SetStyle(style)
+	w.SetColumnConfigs(columns)
+	w.AppendHeader(header)
+	w.AppendRows(body)
+	return w.Render()
+}
+
+// number is exact unless that would take more than ten columns.
+func number[T ~int | ~int64](n T) string {
+	if n < 100_000_000 {
+		return human.Int(n)
+	}
+	return human.Rounded(n)
+}
+
+func rate(r *float64) string {
+	if r == nil {
+		return none
+	}
+	return human.Percent(*r)
+}
+
+func share[T ~int64](part, whole T) string {
+	if whole == 0 {
+		return none
+	}
+	return human.Percent(float64(part) / float64(whole))
+}
