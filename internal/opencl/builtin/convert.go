@@ -71,7 +71,7 @@ func (c conversion) integerToInteger(x *expansion, from number, v *ir.Value) *ir
 		v = x.saturate(from, c.to, v)
 	}
 	v = x.resize(c.to.Type, v, from.signed)
-	if c.saturate && !(from.signed && c.to.signed) || !from.signed && from.bits <= c.to.bits {
+	if c.saturate && (!from.signed || !c.to.signed) || !from.signed && from.bits <= c.to.bits {
 		return v // it is in range and not negative
 	}
 	return x.cut(c.to, v)

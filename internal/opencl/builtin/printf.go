@@ -79,7 +79,7 @@ func (p *printfCall) take(d directive) error {
 	default:
 		chosen := p.chosenString(a.Values[0], 0)
 		if chosen == nil {
-			return errors.New("needs a string literal, or a choice between literals made with ?:")
+			return errors.New("needs a string literal, or a ?: between literals")
 		}
 		p.values = append(p.values, chosen)
 	}
