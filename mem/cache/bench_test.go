@@ -7,7 +7,10 @@ import (
 	"clsim/sim"
 )
 
-const benchUnits = 132
+const (
+	benchUnits = 132
+	wholeBlock = ^uint32(0)
+)
 
 // bigGPU has the geometry of an H100, whose tags are far larger than the host's own caches.
 func bigGPU() []Params {
@@ -106,7 +109,7 @@ func BenchmarkAccess(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			d := newDriver(b, c.pattern)
-			d.run(1 << 20)
+			d.run(1 << 19)
 			b.ReportAllocs()
 			b.ResetTimer()
 			d.run(b.N)
@@ -118,4 +121,13 @@ func BenchmarkNew(b *testing.B) {
 	for b.Loop() {
 		newDriver(b, sweep(mem.Read, 1<<20)).run(1)
 	}
+}
+
+func TestAWarmCacheAllocatesNothing(t *testing.T) {
+	d := newDriver(t, func(i uint64, r *mem.Request) {
+		r.Kind, r.Block, r.Words = mem.Kind(i%4), mem.Address(i*mem.BlockBytes<<10), wholeBlock
+	})
+	d.run(200_000)
+	d.until = 0
+	want(t, "allocations", testing.AllocsPerRun(1000, d.Wake), 0)
 }

@@ -11,9 +11,11 @@ import (
 // A Cache is one instance of a level. The fields that a hit needs come first.
 type Cache struct {
 	engine        *sim.Engine
-	level         int // in an Account's Caches
-	lineShift     uint8
-	sector, fetch grain
+	level         int   // in an Account's Caches
+	lineShift     uint8 // the base-2 logarithm of a line's bytes
+	lineBeats     uint8
+	wholeLine     beats
+	sector, fetch *grain
 	policy        policy
 	private       bool
 	latency       sim.Time
@@ -76,12 +78,14 @@ type bank struct {
 // A queue is a bank or a link: the time at which it has served all that it has been given.
 type queue sim.Time
 
-// pass takes an access through the queue, which it then holds for a time.
-func (q *queue) pass(a *access, hold sim.Time) {
-	exit := max(sim.Time(*q), a.now)
+// take returns the time at which the queue will serve what arrives now and holds it for a time.
+func (q *queue) take(now, hold sim.Time) sim.Time {
+	exit := max(sim.Time(*q), now)
 	*q = queue(exit + hold)
-	a.start = max(a.start, exit)
+	return exit
 }
+
+func (q *queue) pass(a *access, hold sim.Time) { a.start = max(a.start, q.take(a.now, hold)) }
 
 // New builds a cache from parameters that have passed Check. It counts its traffic at the given
 // index of an Account's Caches. The domain wakes it, and is its clock unless p names one.
@@ -100,7 +104,8 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 	}
 	c := &Cache{
 		engine: domain.Engine(), domain: domain, next: next, level: index, private: p.Private,
-		lineShift: log2(p.Line), sector: grainOf(p.Sector), fetch: grainOf(p.Fetch),
+		lineShift: log2(p.Line), lineBeats: uint8(p.Line / beatBytes), wholeLine: beats(int(1)<<(p.Line/beatBytes) - 1),
+		sector: grainOf(p.Sector), fetch: grainOf(p.Fetch),
 		index: newIndexer(&p), tags: newTags(&p), banks: make([]bank, p.Banks),
 		policy: policyOf(p.WritePolicy), dirtyWays: p.DirtyWays % p.Ways,
 
@@ -135,26 +140,29 @@ func (c *Cache) Port(client, clients int) mem.Port {
 	return &port{cache: c, perBeat: c.perLinkBeat, partition: uint32(client << c.index.partitionBits / clients)}
 }
 
-func (c *Cache) partitionMask() uint32 { return 1<<(c.index.partitionBits&31) - 1 }
+// bankTime is how long a bank is held by a lookup and the beats that it moves.
+func (c *Cache) bankTime(moved beats) sim.Time { return max(c.perLookup, moved.time(c.perBeat)) }
 
-// occupy takes an access through a bank, for a lookup and the beats that it moves.
 func (c *Cache) occupy(a *access, at place, moved beats) {
-	c.banks[at.bank].queue.pass(a, max(c.perLookup, sim.Time(moved.count())*c.perBeat))
+	c.banks[at.bank].queue.pass(a, c.bankTime(moved))
 }
 
 // cross takes an access over the link out of a partition.
 func (c *Cache) cross(a *access, from uint32, moved beats) {
-	c.crossing.links[from%maxPartitions].pass(a, sim.Time(moved.count())*c.crossing.perBeat)
+	c.crossing.links[from%maxPartitions].pass(a, moved.time(c.crossing.perBeat))
 }
 
 // claim finds a place's line, or gives it a victim's way with nothing valid.
 func (c *Cache) claim(a *access, at place) entry {
-	e := c.tags.find(at)
-	if e.line != nil {
-		c.tags.use(at, e)
+	if e := c.tags.find(at, c.tags.lru); e.line != nil {
 		return e
 	}
-	if e = c.tags.victim(at); e.dirty != 0 {
+	return c.replace(a, at)
+}
+
+func (c *Cache) replace(a *access, at place) entry {
+	e := c.tags.victim(at)
+	if e.dirty != 0 {
 		c.clean(a, at, e)
 	}
 	e.assign(at.tag)
@@ -164,7 +172,7 @@ func (c *Cache) claim(a *access, at place) entry {
 
 // drop makes sure that the next read of some sectors misses.
 func (c *Cache) drop(a *access, at place, sectors beats) {
-	if e := c.tags.find(at); e.line != nil {
+	if e := c.tags.find(at, false); e.line != nil {
 		if e.dirty&sectors != 0 {
 			c.clean(a, at, e)
 		}

@@ -15,11 +15,6 @@ type place struct {
 	tag       uint32
 }
 
-// in is the place that another partition has for a copy of the line.
-func (p place) in(partition, mask uint32) place {
-	return place{p.set&^mask | partition, p.bank&^mask | partition, p.tag}
-}
-
 // An indexer deals consecutive lines to the banks, and each bank's lines to its sets.
 // Hashing starts each round of the deal somewhere else. Like the XOR hashes of hardware, that
 // scatters a stride and yet spreads a contiguous range evenly.
@@ -27,6 +22,7 @@ type indexer struct {
 	banks, sets   divisor // sets in one bank
 	interleave    uint8   // the base-2 logarithm of the consecutive lines in one bank
 	partitionBits uint8
+	partitionMask uint32
 	hashed        bool
 }
 
@@ -36,6 +32,7 @@ func newIndexer(p *Params) indexer {
 		sets:          newDivisor(int(p.Size/p.Line) / p.Ways / p.Banks),
 		interleave:    log2(p.Interleave / p.Line),
 		partitionBits: log2(p.Partitions.Count),
+		partitionMask: uint32(p.Partitions.Count - 1),
 		hashed:        p.Index == hashed,
 	}
 }
@@ -55,9 +52,17 @@ func (x *indexer) place(number uint64) place {
 	if x.hashed {
 		set = x.sets.wrap(set + x.sets.hash(round))
 	}
-	shift := x.partitionBits & 63
-	tag := round<<shift | bank&(1<<shift-1) // a copy shares its set with other partitions' lines
-	return place{uint32(set*x.banks.n + bank), uint32(bank), uint32(tag % (1 << tagBits))}
+	// A copy shares its set with other partitions' lines, so the tag names the home.
+	tag := uint32(round)<<(x.partitionBits&31) | uint32(bank)&x.partitionMask
+	return place{uint32(set*x.banks.n + bank), uint32(bank), tag % (1 << tagBits)}
+}
+
+func (x *indexer) partition(at place) uint32 { return at.bank & x.partitionMask }
+
+// in is the place that a partition has for the same line.
+func (x *indexer) in(partition uint32, at place) place {
+	other := x.partition(at) ^ partition
+	return place{at.set ^ other, at.bank ^ other, at.tag}
 }
 
 // number is the line that has its home at a place.

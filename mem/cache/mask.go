@@ -4,12 +4,13 @@ import (
 	"math/bits"
 
 	"clsim/mem"
+	"clsim/sim"
 )
 
 // A beat is the least that a bank or a link moves, and the smallest sector.
 const (
-	beatBytes = 32
-	beatWords = beatBytes / mem.WordBytes
+	beatBytes  = 32
+	blockWords = mem.BlockBytes / mem.WordBytes
 )
 
 // words is a set of a line's words. Each of its bytes is one beat.
@@ -40,31 +41,44 @@ func (b beats) words() words {
 	return words(nonzeroBytes(uint64(b)*lowBits&0x8040201008040201) >> 7 * 0xff)
 }
 
-func (b beats) count() int64 { return int64(bits.OnesCount8(uint8(b))) }
+// A grain is an aligned part of a line, such as a sector. It is a table, by set of beats.
+type grain [256]cover
 
-// A grain is an aligned part of a line, as the base-2 logarithm of its beats.
-type grain uint8
+// A cover is the grains that some beats lie in.
+type cover struct {
+	whole  beats
+	grains uint8
+}
 
-func grainOf(size mem.Bytes) grain { return grain(log2(size / beatBytes)) }
-
-// widen rounds b out to whole grains.
-func (g grain) widen(b beats) beats {
-	if g > 0 {
-		b |= b&0x55<<1 | b&0xaa>>1
-		if g > 1 {
-			b |= b&0x33<<2 | b&0xcc>>2
-			if g > 2 {
-				b |= b<<4 | b>>4
+// grains are those of 1, 2, 4 and 8 beats. They never change.
+var grains = func() (tables [4]grain) {
+	for i := range tables {
+		size := 1 << i
+		for b := range tables[i] {
+			c := &tables[i][b]
+			for one := 1<<size - 1; one < 256; one <<= size {
+				if b&one != 0 {
+					c.whole |= beats(one)
+					c.grains++
+				}
 			}
 		}
 	}
-	return b
-}
+	return tables
+}()
+
+func grainOf(size mem.Bytes) *grain { return &grains[log2(size/beatBytes)] }
+
+// widen rounds b out to whole grains.
+func (g *grain) widen(b beats) beats { return g[b].whole }
+
+// count is the number of grains that b lies in.
+func (g *grain) count(b beats) int64 { return int64(g[b].grains) }
 
 // covered is the grains all of whose words are in w.
-func (g grain) covered(w words) beats { return ^g.widen((^w).touched()) }
+func (g *grain) covered(w words) beats { return ^g.widen((^w).touched()) }
 
-// count is the number of grains in b, which holds only whole ones.
-func (g grain) count(b beats) int64 { return b.count() >> (g & 3) }
+// time is how long the beats take to move.
+func (b beats) time(each sim.Time) sim.Time { return sim.Time(grains[0][b].grains) * each }
 
 func log2[T ~int | ~int64](n T) uint8 { return uint8(bits.TrailingZeros64(uint64(n))) }

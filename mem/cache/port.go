@@ -1,8 +1,6 @@
 package cache
 
 import (
-	"math/bits"
-
 	"clsim/mem"
 	"clsim/sim"
 )
@@ -17,7 +15,6 @@ type port struct {
 // An access is the part of a request that lies in one line.
 type access struct {
 	number     uint64 // the line's
-	words      words
 	now, start sim.Time
 	latency    sim.Time // to add on the way back to reply
 	reply      *mem.Reply
@@ -28,48 +25,73 @@ type access struct {
 // finish records that the access has what it needs at the given time.
 func (a *access) finish(at sim.Time) { a.reply.Extend(at + a.latency) }
 
+// begin sets up a in place: a copy would reload fields wider than they were stored, which stalls.
+func (c *Cache) begin(a *access, r *mem.Request, number uint64) {
+	a.number, a.now, a.start, a.latency = number, c.engine.Now(), r.Start, c.latency
+	a.reply, a.account, a.count = r.Reply, r.Account, &r.Account.Caches[c.level]
+}
+
 // Access implements mem.Port.
 func (p *port) Access(r *mem.Request) {
 	c := p.cache
-	var a access
-	a.now, a.start = c.engine.Now(), r.Start
-	a.reply, a.account, a.count = r.Reply, r.Account, &r.Account.Caches[c.level]
+	moved := words(r.Words).touched()
 	if p.perBeat != 0 {
 		link := &p.up
 		if r.Kind >= mem.Write {
 			link = &p.down
 		}
-		link.pass(&a, sim.Time(words(r.Words).touched().count())*p.perBeat)
+		r.Start = max(r.Start, link.take(c.engine.Now(), moved.time(p.perBeat)))
 	}
+	if r.Kind == mem.Read && c.lineBeats == mem.BlockBytes/beatBytes {
+		c.read(r, uint64(r.Block/mem.BlockBytes), p.partition, moved)
+	} else {
+		c.split(r, p.partition, moved)
+	}
+}
 
-	arrival := a.start
-	lineWords := uint(1) << (c.lineShift & 63) / mem.WordBytes
-	for rest := uint64(r.Words); rest != 0; {
-		first := uint(bits.TrailingZeros64(rest)) & -lineWords & 63
-		part := rest >> first & (2<<((lineWords-1)&63) - 1)
-		rest ^= part << first
-		word := uint64(r.Block)/mem.WordBytes + uint64(first)
-		a.number = word * mem.WordBytes >> (c.lineShift & 63)
-		a.words = words(part << (word & uint64(lineWords-1) & 63))
-		a.start, a.latency = arrival, c.latency
-
-		at := c.index.place(a.number)
-		switch {
-		case r.Kind == mem.Read, r.Kind == mem.SharedRead && !c.private:
-			c.read(&a, at, p.partition)
-		case r.Kind == mem.Write:
-			c.write(&a, at, p.partition)
-		case c.private:
-			c.bypass(&a, at, r.Kind)
-		default:
-			c.atomic(&a, at, p.partition, r.Repeats)
+// split serves a request line by line.
+func (c *Cache) split(r *mem.Request, partition uint32, moved beats) {
+	var a access
+	isRead := r.Kind == mem.Read || r.Kind == mem.SharedRead && !c.private
+	last := r.Start
+	number := uint64(r.Block) >> (c.lineShift & 63)
+	moved <<= uint8(r.Block/beatBytes) & (c.lineBeats - 1) & 7 // in a line of two blocks
+	for rest := uint32(moved); rest != 0; rest, number = rest>>(c.lineBeats&31), number+1 {
+		if moved = beats(rest) & c.wholeLine; moved == 0 {
+			continue
 		}
-		r.Start = max(r.Start, a.start)
+		if isRead {
+			c.read(r, number, partition, moved)
+			continue
+		}
+		c.begin(&a, r, number)
+		home := c.index.place(number)
+		if moved == c.wholeLine {
+			c.tags.lookAhead(home)
+		}
+		switch {
+		case r.Kind == mem.Write:
+			c.write(&a, home, partition, c.wordsIn(number, r))
+		case c.private:
+			c.bypass(&a, home, r.Kind, moved)
+		default:
+			c.atomic(&a, home, partition, moved, r.Repeats)
+		}
+		last = max(last, a.start)
 	}
-
-	if r.Kind != mem.Read {
+	if !isRead && (c.policy != keepWrites || c.private && r.Kind != mem.Write) {
+		a.start, a.latency = last, c.latency
 		c.passOn(&a, r)
 	}
+}
+
+// wordsIn is the words of a request that lie in one of its lines.
+func (c *Cache) wordsIn(number uint64, r *mem.Request) words {
+	line := mem.Address(number << (c.lineShift & 63))
+	if line < r.Block {
+		return words(r.Words) << blockWords
+	}
+	return words(r.Words) >> ((line - r.Block) / mem.WordBytes & 63) & c.wholeLine.words()
 }
 
 // Invalidate implements mem.Port. Each set is emptied when it is next looked at.
@@ -81,8 +103,7 @@ func (p *port) Invalidate() {
 }
 
 // bypass takes past a private cache an access that must reach a shared one.
-func (c *Cache) bypass(a *access, at place, kind mem.Kind) {
-	moved := a.words.touched()
+func (c *Cache) bypass(a *access, at place, kind mem.Kind, moved beats) {
 	sectors := c.sector.widen(moved)
 	if kind == mem.SharedRead {
 		a.count.Reads += c.sector.count(sectors)
@@ -95,18 +116,13 @@ func (c *Cache) bypass(a *access, at place, kind mem.Kind) {
 // passOn sends down, whole, a request that this level cannot complete. It needs no MSHR.
 func (c *Cache) passOn(a *access, r *mem.Request) {
 	kind := r.Kind
-	switch {
-	case c.private && kind != mem.Write:
-	case kind == mem.SharedRead, c.policy == keepWrites:
-		return
-	default:
-		kind = mem.Write
+	if !c.private {
+		kind = mem.Write // an atomic has run here, and only its result goes on
 	}
 	t := c.newTransfer()
 	d := &c.down
 	d.Block, d.Words, d.Kind, d.Repeats = r.Block, r.Words, kind, r.Repeats
-	d.Start, d.Account, d.Reply = r.Start, r.Account, &t.reply
+	d.Start, d.Account, d.Reply = a.start, r.Account, &t.reply
 	c.next.Access(d)
-	a.latency = c.latency
 	c.await(a, t)
 }

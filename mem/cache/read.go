@@ -1,54 +1,75 @@
 package cache
 
-import "clsim/sim"
+import (
+	"clsim/mem"
+	"clsim/sim"
+)
 
-// read serves a client of the given partition.
-func (c *Cache) read(a *access, home place, partition uint32) {
-	moved := a.words.touched()
+// read serves one line of a request. A plain hit is the simulator's commonest event, so it is
+// done here with the least set-up.
+func (c *Cache) read(r *mem.Request, number uint64, partition uint32, moved beats) {
+	home := c.index.place(number)
+	at := c.index.in(partition, home)
+	start := max(r.Start, c.banks[at.bank].queue.take(c.engine.Now(), c.bankTime(moved)))
+	e := c.tags.find(at, c.tags.lru)
 	sectors := c.sector.widen(moved)
-	a.count.Reads += c.sector.count(sectors)
+	if e.line != nil && e.valid&^e.arriving&sectors == sectors {
+		count, n := &r.Account.Caches[c.level], c.sector.count(sectors)
+		count.Reads += n
+		count.ReadHits += n
+		r.Reply.Extend(start + c.latency)
+		return
+	}
+	if moved == c.wholeLine {
+		c.tags.lookAhead(home)
+	}
+	var a access
+	c.begin(&a, r, number)
+	a.start = start
+	c.serve(&a, at, c.index.partition(home), e, sectors)
+}
 
-	near := home.in(partition, c.partitionMask())
-	e, missing := c.lookUp(a, near, moved, sectors)
-	switch {
+// serve reads sectors from what was found at a place in the client's partition or in the line's
+// home. Each sector is counted once, where it is found or else at its home.
+func (c *Cache) serve(a *access, at place, home uint32, e entry, sectors beats) {
+	if e.line == nil {
+		e = c.replace(a, at)
+	}
+	if found := sectors & e.valid; found != 0 {
+		a.finish(a.start)
+		n := c.sector.count(found)
+		a.count.Reads += n
+		if found&e.arriving != 0 {
+			joins := c.sector.count(c.join(a, at, e, found))
+			a.count.ReadJoins += joins
+			n -= joins
+		}
+		a.count.ReadHits += n
+	}
+	switch missing := sectors &^ e.valid; {
 	case missing == 0:
-	case near.bank == home.bank:
-		a.count.ReadMisses += c.sector.count(missing)
-		c.fill(a, home, e, missing)
+	case c.index.partition(at) == home:
+		n := c.sector.count(missing)
+		a.count.Reads += n
+		a.count.ReadMisses += n
+		c.fill(a, at, e, missing)
 	default:
-		c.expect(a, near, e, c.copyFrom(a, home, missing))
+		c.copyFrom(a, at, home, e, missing)
 	}
 }
 
-// lookUp serves and counts the sectors that are present or on their way, and returns the rest.
-func (c *Cache) lookUp(a *access, at place, moved, sectors beats) (e entry, missing beats) {
-	c.occupy(a, at, moved)
-	e = c.claim(a, at)
-	a.finish(a.start)
-	found := sectors & e.valid
-	missing = sectors &^ found
-	if found&e.arriving != 0 {
-		late := c.join(a, at, e, found)
-		a.count.ReadJoins += c.sector.count(late)
-		found &^= late
-	}
-	a.count.ReadHits += c.sector.count(found)
-	return e, missing
-}
-
-// copyFrom reads sectors from the other partition that is their home.
-func (c *Cache) copyFrom(a *access, home place, sectors beats) *transfer {
+// copyFrom fills sectors of a line from the other partition that is its home.
+func (c *Cache) copyFrom(a *access, at place, home uint32, e entry, sectors beats) {
 	t := c.newTransfer()
 	t.fetch = sectors
 	start, reply, latency := a.start, a.reply, a.latency
 	a.reply, a.latency = &t.reply, c.crossing.latency
-	c.cross(a, home.bank&c.partitionMask(), sectors)
-	if e, missing := c.lookUp(a, home, sectors, sectors); missing != 0 {
-		a.count.ReadMisses += c.sector.count(missing)
-		c.fill(a, home, e, missing)
-	}
+	c.cross(a, home, sectors)
+	far := c.index.in(home, at)
+	c.occupy(a, far, sectors)
+	c.serve(a, far, home, c.tags.find(far, c.tags.lru), sectors)
 	a.start, a.reply, a.latency = start, reply, latency
-	return t
+	c.expect(a, at, e, t)
 }
 
 // fill reads a line's missing sectors from the next level.

@@ -1,7 +1,10 @@
 package cache
 
 import (
+	"fmt"
 	"math/bits"
+	"reflect"
+	"testing"
 
 	"clsim/mem"
 	"clsim/sim"
@@ -9,8 +12,6 @@ import (
 
 // All test machines run at 1 GHz.
 const cycle = sim.Nanosecond
-
-const wholeBlock = ^uint32(0)
 
 // A memory is the level under the caches: one queue, then a fixed latency.
 type memory struct {
@@ -186,4 +187,38 @@ func (g *rig) stream(inFlight int, next func() (mem.Request, bool)) float64 {
 	g.startClients(0, inFlight, next)
 	g.engine.Run()
 	return float64(g.engine.Now()-start) / float64(cycle)
+}
+
+// want fails the test unless a figure is the one expected.
+func want[T any](t *testing.T, what string, got, expected T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, expected) {
+		t.Errorf("%s: got %+v, want %+v", what, got, expected)
+	}
+}
+
+// small has 4 sets of 2 ways, so addresses 512 bytes apart share a set.
+func small() Params {
+	return Params{Size: 1024, Ways: 2, Line: 128, Sector: 32, MSHRs: 64, Latency: 10}
+}
+
+func with(p Params, change func(*Params)) Params {
+	change(&p)
+	return p
+}
+
+func private(policy string) Params {
+	return with(small(), func(p *Params) { p.Private, p.WritePolicy, p.Latency = true, policy, 3 })
+}
+
+// overBothMemories runs a test over a memory that answers within the call, and one that defers.
+func overBothMemories(t *testing.T, units int, levels []Params, test func(*testing.T, *rig)) {
+	t.Helper()
+	for _, defers := range []bool{false, true} {
+		t.Run(fmt.Sprint("deferred=", defers), func(t *testing.T) {
+			g := newRig(t, units, levels...)
+			g.memory.defers = defers
+			test(t, g)
+		})
+	}
 }

@@ -47,6 +47,8 @@ type entry struct {
 
 func (e entry) shift() uint { return e.way % 8 * 8 }
 
+func (e entry) rank() uint64 { return e.group.ranks >> e.shift() & rankMask }
+
 func (e entry) tag() uint32 {
 	return e.upperTag()<<printBits | uint32(e.group.prints>>e.shift())%inUse
 }
@@ -73,6 +75,7 @@ type tags struct {
 	groups  []group
 	sets    uint
 	topRank uint64
+	banks   uint
 	lru     bool
 	epoch   uint32   // counts invalidations
 	epochs  []uint32 // by set: the last one that it has carried out
@@ -85,7 +88,7 @@ type tags struct {
 
 func newTags(p *Params) tags {
 	lines, ways := uint(p.Size/p.Line), uint(p.Ways)
-	t := tags{sets: lines / ways, topRank: uint64(ways - 1), lru: p.Replacement == lru}
+	t := tags{sets: lines / ways, banks: uint(p.Banks), topRank: uint64(ways - 1), lru: p.Replacement == lru}
 	t.groups = make([]group, (ways+7)/8*t.sets)
 	t.ready = make([]sim.Time, lines)
 	if p.Private {
@@ -105,8 +108,15 @@ func (t *tags) entry(at place, way uint) entry {
 	return entry{&g.lines[way%8], g, way}
 }
 
+// lookAhead has the host start loading the set that a stream will soon want from the same bank.
+func (t *tags) lookAhead(at place) {
+	if set := uint(at.set) + t.banks; set < t.sets {
+		prefetch(&t.groups[set], t.sets, uint(t.topRank)/8+1)
+	}
+}
+
 // find returns an entry with no line if the place's line is absent.
-func (t *tags) find(at place) entry {
+func (t *tags) find(at place, promote bool) entry {
 	if t.epoch != 0 && t.epochs[at.set] != t.epoch {
 		t.invalidate(at)
 	}
@@ -115,7 +125,11 @@ func (t *tags) find(at place) entry {
 		g := &t.groups[i]
 		for same := zeroBytes(g.prints ^ prints); same != 0; same &= same - 1 {
 			if way := firstByte(same) % 8; g.lines[way].upperTag() == at.tag>>printBits {
-				return entry{&g.lines[way], g, first + way}
+				e := entry{&g.lines[way], g, first + way}
+				if promote && e.rank() != t.topRank {
+					t.promote(at, e)
+				}
+				return e
 			}
 		}
 		if g.isLast() {
@@ -141,17 +155,10 @@ func (t *tags) invalidate(at place) {
 	}
 }
 
-// use notes a hit.
-func (t *tags) use(at place, e entry) {
-	if t.lru {
-		t.promote(at, e)
-	}
-}
-
 // promote gives a way the top rank, and moves down those that it passes.
 func (t *tags) promote(at place, e entry) {
 	const spareBits = maxWays * lowBits
-	rank := e.group.ranks >> e.shift() & rankMask
+	rank := e.rank()
 	for i := uint(at.set); i < uint(len(t.groups)); i += t.sets {
 		g := &t.groups[i]
 		g.ranks -= ((g.ranks | spareBits) - (rank+1)*lowBits) & spareBits / maxWays

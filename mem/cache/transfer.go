@@ -91,7 +91,6 @@ func (t *transfer) Wake() {
 
 // send asks the next level to read or write sectors of a transfer's line, a block at a time.
 func (c *Cache) send(t *transfer, kind mem.Kind, sectors beats) {
-	const blockWords = mem.BlockBytes / mem.WordBytes
 	address := mem.Address(t.number << (c.lineShift & 63))
 	offset := address % mem.BlockBytes
 	block := address - offset

@@ -2,12 +2,12 @@ package cache
 
 import "clsim/sim"
 
-func (c *Cache) write(a *access, home place, partition uint32) {
-	moved := a.words.touched()
-	sectors, whole := c.sector.widen(moved), c.sector.covered(a.words)
+func (c *Cache) write(a *access, home place, partition uint32, written words) {
+	moved := written.touched()
+	sectors, whole := c.sector.widen(moved), c.sector.covered(written)
 	a.count.Writes += c.sector.count(sectors)
 
-	hold := max(c.perLookup, sim.Time(moved.count())*c.perBeat)
+	hold := c.bankTime(moved)
 	if whole != sectors {
 		hold = max(hold, c.perPartialWrite)
 	}
@@ -19,7 +19,7 @@ func (c *Cache) write(a *access, home place, partition uint32) {
 	var held beats
 	switch {
 	case c.policy == keepWrites:
-		held = c.keep(a, home, sectors, whole)
+		held = c.keep(a, home, written, sectors, whole)
 	case c.policy == allocateAndPass && whole != 0:
 		e := c.claim(a, home)
 		held = e.valid
@@ -32,11 +32,11 @@ func (c *Cache) write(a *access, home place, partition uint32) {
 }
 
 // keep takes a write into a write-back cache, and returns the sectors that the line held before.
-func (c *Cache) keep(a *access, at place, sectors, whole beats) beats {
+func (c *Cache) keep(a *access, at place, written words, sectors, whole beats) beats {
 	e := c.claim(a, at)
 	held := e.valid | e.dirty
 	if sectors&^whole&^e.valid != 0 {
-		written, mask := a.words, &c.written[c.tags.slot(at, e)]
+		mask := &c.written[c.tags.slot(at, e)]
 		if e.dirty&^e.valid != 0 {
 			written |= *mask
 		}
@@ -50,22 +50,19 @@ func (c *Cache) keep(a *access, at place, sectors, whole beats) beats {
 
 // update applies a write that allocates nothing, and returns the sectors that the line held.
 func (c *Cache) update(at place, sectors beats) beats {
-	e := c.tags.find(at)
+	e := c.tags.find(at, c.tags.lru && c.policy != dropAndPass)
 	if e.line == nil {
 		return 0
 	}
 	held := e.valid
 	if c.policy == dropAndPass {
 		e.valid &^= sectors
-	} else {
-		c.tags.use(at, e)
 	}
 	return held
 }
 
 // atomic reads what is missing, and then holds the line for each operation on its busiest word.
-func (c *Cache) atomic(a *access, home place, partition uint32, repeats uint8) {
-	moved := a.words.touched()
+func (c *Cache) atomic(a *access, home place, partition uint32, moved beats, repeats uint8) {
 	sectors := c.sector.widen(moved)
 	a.count.Atomics += c.sector.count(sectors)
 
@@ -90,13 +87,13 @@ func (c *Cache) atomic(a *access, home place, partition uint32, repeats uint8) {
 
 // goHome takes a write or an atomic to its line's partition, and drops the copies in the others.
 func (c *Cache) goHome(a *access, home place, from uint32, moved beats) {
-	mask := c.partitionMask()
-	if from != home.bank&mask {
+	to := c.index.partition(home)
+	if from != to {
 		c.cross(a, from, moved)
 		a.latency += c.crossing.latency
 	}
-	for other := uint32(1); other <= mask; other++ {
-		c.drop(a, home.in(home.bank&mask^other, mask), c.sector.widen(moved))
+	for other := uint32(1); other <= c.index.partitionMask; other++ {
+		c.drop(a, c.index.in(to^other, home), c.sector.widen(moved))
 	}
 }
 

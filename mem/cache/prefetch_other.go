@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package cache
+
+func prefetch(*group, uint, uint) {}
