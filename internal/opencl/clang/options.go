@@ -81,9 +81,11 @@ func flags(standard string) []string {
 		"-x", "cl", "-cl-std=" + standard, "-target", "spir64", "-Xclang", "-cl-ext=" + extensions,
 		"-D__OPENCL_VERSION__=" + device, "-nostdlibinc",
 		"-O2", "-emit-llvm", "-S", "-cl-kernel-arg-info", "-gline-tables-only", "-fdebug-compilation-dir=.",
+		"-fno-discard-value-names", // for faults in private arrays
 		"-fno-vectorize", "-fno-slp-vectorize", "-ffp-contract=on",
+		"-mllvm", "-disable-vector-combine", // it splits a vector load whose lanes are used one by one
 		// Only a pragma unrolls. -fno-unroll-loops would also mark every loop as the pragma nounroll does.
-		"-mllvm", "-unroll-threshold=0", "-mllvm", "-unroll-peel-max-count=0", "-Wno-pass-failed",
+		"-mllvm", "-unroll-threshold=1", "-mllvm", "-unroll-peel-max-count=0", "-Wno-pass-failed",
 		"-fno-builtin", // a loop that copies stays a loop
 		"-fgnu89-inline", "-mllvm", "-inline-threshold=100000",
 		"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",

@@ -2,13 +2,93 @@
 package translate
 
 import (
-	"errors"
+	"fmt"
+	"strings"
 
 	"clsim/internal/opencl/ir"
 	"clsim/internal/opencl/llvm"
 )
 
+// A symbol is a function or a variable that a module defines.
+type symbol struct {
+	scope    *scope
+	function *llvm.Function
+	global   *llvm.Global
+	variable *ir.Variable
+	unusable error // why the variable has no contents
+}
+
+// A scope resolves one module's names.
+type scope struct {
+	own, exported map[string]*symbol
+}
+
+func (s *scope) find(name string) *symbol {
+	if found := s.own[name]; found != nil {
+		return found
+	}
+	return s.exported[name]
+}
+
 // Program links modules and translates their kernels.
-func Program([]*llvm.Module) (*ir.Program, error) {
-	return nil, errors.New("translation is not written yet")
+func Program(modules []*llvm.Module) (*ir.Program, error) {
+	program := &ir.Program{Refused: map[string]error{}, Compiler: modules[0].Compiler}
+	symbols := link(modules)
+	for _, s := range symbols {
+		if s.variable != nil && s.variable.Space != ir.Local {
+			s.unusable = s.initialise()
+			program.Variables = append(program.Variables, s.variable)
+		}
+	}
+	defined := map[string]ir.Pos{}
+	for _, s := range symbols {
+		if s.function == nil || !s.function.Kernel {
+			continue
+		}
+		name, pos := s.function.Name, position(s.function.Meta["dbg"])
+		if first, twice := defined[name]; twice {
+			return nil, fmt.Errorf("the kernel %s is defined twice, at %v and at %v", name, first, pos)
+		}
+		defined[name] = pos
+		if k, err := kernel(s); err != nil {
+			program.Refused[name] = err
+		} else {
+			program.Kernels = append(program.Kernels, k)
+		}
+	}
+	return program, nil
+}
+
+// link lists the definitions in order. Modules that include one header define the same names: each
+// uses its own functions and constants, and all share the first of each writable variable.
+func link(modules []*llvm.Module) (symbols []*symbol) {
+	exported := map[string]*symbol{}
+	for _, m := range modules {
+		scope := &scope{map[string]*symbol{}, exported}
+		define := func(name string, internal bool, s *symbol) {
+			s.scope, scope.own[name] = scope, s
+			if !internal && exported[name] == nil {
+				exported[name] = s
+			}
+			symbols = append(symbols, s)
+		}
+		for _, g := range m.Globals {
+			shared := !g.Internal && !g.Constant && exported[g.Name] != nil
+			if g.Init != nil && !shared && !strings.HasPrefix(g.Name, "llvm.") {
+				define(g.Name, g.Internal, &symbol{global: g, variable: variableFor(g)})
+			}
+		}
+		for _, f := range m.Functions {
+			define(f.Name, f.Internal, &symbol{function: f})
+		}
+	}
+	return symbols
+}
+
+func position(location *llvm.Node) ir.Pos {
+	file, line := location.Position()
+	if line == 0 {
+		return ir.Pos{}
+	}
+	return ir.Pos{File: strings.TrimPrefix(file, "./"), Line: line} // clang puts this before an included name
 }

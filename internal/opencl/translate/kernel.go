@@ -1,0 +1,189 @@
+package translate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clsim/internal/opencl/ir"
+	"clsim/internal/opencl/llvm"
+)
+
+// values are the scalars that one LLVM value is split into.
+type values = []*ir.Value
+
+// A translator builds one kernel. It gives up by panicking with a refusal.
+type translator struct {
+	*ir.Builder
+	active  []*llvm.Function // those being inlined
+	layouts map[*llvm.Type][]part
+	steps   int
+}
+
+type refusal struct{ error }
+
+func (t *translator) refuse(format string, args ...any) {
+	panic(refusal{fmt.Errorf(format, args...)})
+}
+
+var errMalformed = errors.New("the LLVM IR is malformed")
+
+// require refuses IR that clang cannot have made.
+func (t *translator) require(wellFormed bool) {
+	if !wellFormed {
+		panic(refusal{errMalformed})
+	}
+}
+
+func kernel(s *symbol) (k *ir.Kernel, err error) {
+	fn := s.function
+	k = &ir.Kernel{Name: fn.Name, Pos: position(fn.Meta["dbg"])}
+	for i := range k.RequiredGroup {
+		k.RequiredGroup[i] = fn.Meta["reqd_work_group_size"].Elem(i).Int()
+	}
+	t := &translator{Builder: ir.NewBuilder(k), layouts: map[*llvm.Type][]part{}}
+	if err := t.build(s); err != nil {
+		return nil, fmt.Errorf("%v: %w", t.Pos, err)
+	}
+	if err := ir.CheckValues(k); err != nil {
+		return nil, fmt.Errorf("%w: %w", errMalformed, err)
+	}
+	ir.Finish(k)
+	sizePipes(k)
+	return k, ir.Check(k)
+}
+
+func (t *translator) build(s *symbol) (err error) {
+	defer func() {
+		switch fault := recover().(type) {
+		case nil:
+		case refusal:
+			err = fault.error
+		case runtime.Error: // an edited file may give any instruction too few operands, or the wrong ones
+			err = fmt.Errorf("%w (%w)", errMalformed, fault)
+		default:
+			panic(fault)
+		}
+	}()
+	t.Pos = t.Kernel.Pos
+	var args []values
+	for i, p := range s.function.Params {
+		t.Kernel.Params = append(t.Kernel.Params, t.describe(s.function.Meta, i, p))
+		args = append(args, t.receive(i, p))
+	}
+	t.inline(s, args)
+	t.Block.Pos = t.Pos
+	return nil
+}
+
+func (t *translator) describe(meta llvm.Attachments, i int, p *llvm.Value) ir.Param {
+	about := func(what string) string { return meta["kernel_arg_"+what].Elem(i).Text() }
+	param := ir.Param{Name: cmp.Or(about("name"), p.Name), TypeName: about("type")}
+	base, qualifiers := about("base_type"), strings.Fields(about("type_qual"))
+	switch {
+	case slices.Contains(qualifiers, "pipe"):
+		param.Kind = ir.ReadPipe
+		if about("access_qual") == "write_only" {
+			param.Kind = ir.WritePipe
+		}
+		param.Element, param.Count, param.Size = builtInType(base)
+	case p.ByValue != nil:
+		param.Size = p.ByValue.Size
+	case p.Type.Kind != llvm.Pointer:
+		param.Element, param.Count, _ = builtInType(base)
+		if param.Size = p.Type.Size; param.Element == "" && p.Type.Bits == 32 { // an enum
+			param.Element, param.Count = "int", 1
+		}
+	case base == "queue_t":
+		t.refuse("the argument %s is a queue_t, and device-side enqueue is not supported", param.Name)
+	case strings.HasSuffix(base, "_t"):
+		t.refuse("the argument %s has the type %s, and images and samplers are not supported", param.Name, base)
+	default:
+		param.Kind, param.Space, param.Const = ir.BufferPointer, ir.Space(p.Type.Space), slices.Contains(qualifiers, "const")
+		t.require(param.Space == ir.Global || param.Space == ir.Constant || param.Space == ir.Local)
+		if param.Space == ir.Local {
+			param.Kind = ir.LocalPointer
+		}
+	}
+	return param
+}
+
+var scalarOrVector = regexp.MustCompile(`^(u?(char|short|int|long)|half|float|double)(?: __attribute__\(\(ext_vector_type\()?(\d\d?)?\)*$`)
+
+// builtInType reads the name of a scalar or vector type, as clang spells it. Any other gives zeros.
+func builtInType(name string) (element string, count, size int) {
+	match := scalarOrVector.FindStringSubmatch(name)
+	if match == nil {
+		return "", 0, 0
+	}
+	count, _ = strconv.Atoi(cmp.Or(match[3], "1"))
+	size = map[string]int{"char": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long": 8, "double": 8}[cmp.Or(match[2], match[1])]
+	if count == 3 {
+		return match[1], count, 4 * size
+	}
+	return match[1], count, count * size
+}
+
+// receive reads argument i. A struct is copied to a private variable, since the kernel may change it.
+func (t *translator) receive(i int, p *llvm.Value) values {
+	read := func(offset int, typ ir.Type, a ir.Access) (elements values) {
+		for e := range a.Count {
+			elements = append(elements, t.Add(ir.Value{
+				Op: ir.OpParam, Type: typ, Imm: int64(i), Scale: int64(offset + e*a.Bytes), Mem: ir.Access{Bytes: a.Bytes, Count: 1},
+			}))
+		}
+		return elements
+	}
+	if p.ByValue == nil {
+		return t.gather(p.Type, read)
+	}
+	own := t.private(t.Kernel.Params[i].Name, p.ByValue, 1, p.Align)
+	end := 0
+	copyTo := func(offset int, typ ir.Type, a ir.Access) values {
+		for ; end < offset; end++ { // padding, where another member of a union may lie
+			t.Store(t.Offset(own, int64(end)), ir.Access{Bytes: 1, Count: 1}, read(end, ir.I32, ir.Access{Bytes: 1, Count: 1})...)
+		}
+		elements := read(offset, typ, a)
+		if end += a.Size(); a.Count > 0 {
+			t.Store(t.Offset(own, int64(offset)), a, elements...)
+		}
+		return elements
+	}
+	t.gather(p.ByValue, copyTo)
+	copyTo(p.ByValue.Size, ir.Void, ir.Access{})
+	return values{own}
+}
+
+// sizePipes gives each pipe parameter the packet size of the calls that it reaches.
+func sizePipes(k *ir.Kernel) {
+	seen := map[*ir.Value]bool{}
+	var trace func(pipe *ir.Value, size int)
+	trace = func(pipe *ir.Value, size int) {
+		if seen[pipe] {
+			return
+		}
+		seen[pipe] = true
+		switch pipe.Op {
+		case ir.OpParam:
+			k.Params[pipe.Imm].Size = size
+		case ir.OpPhi, ir.OpSelect:
+			for _, arg := range pipe.Args {
+				if arg.Type == ir.I64 {
+					trace(arg, size)
+				}
+			}
+		}
+	}
+	for _, b := range k.Blocks {
+		for _, v := range b.Values {
+			if v.Op == ir.OpPipe {
+				trace(v.Args[0], v.Mem.Size())
+			}
+		}
+	}
+}
