@@ -91,11 +91,12 @@ func (r *reader) bufferCount(b *Buffer, keys fields) {
 
 func (r *reader) bufferInit(b *Buffer, keys fields) {
 	n := keys["init"]
-	switch b.Init = yamlfile.Fold(r.text(n)); b.Init {
-	case initIota, initRandom:
-	default:
-		if words := []string{initIota, initRandom}; r.ok(n) && r.w.Params[n.Text] == nil && nearest.Name(b.Init, words) != "" {
-			r.fail(n, "this is a number, iota or random; %s", nearest.Hint(b.Init, words))
+	if b.Init = yamlfile.Fold(r.text(n)); b.Init != initIota && b.Init != initRandom {
+		if identifier.MatchString(b.Init) {
+			if _, err := r.scope.Number(n.Text); err != nil {
+				words := append([]string{initIota, initRandom}, r.scope.Names...)
+				r.fail(n, "%q is not a number, iota or random; %s", b.Init, nearest.Hint(b.Init, words))
+			}
 		}
 		value := r.number(n)
 		b.Init, b.filler = value.String(), r.encode(n, value, b.element)

@@ -1,8 +1,9 @@
 package workloads
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
-	"hash/fnv"
+	"fmt"
 	"math"
 	"math/bits"
 
@@ -44,9 +45,8 @@ func fillIota(data []byte, t scalar.Type) {
 type generator uint64
 
 func (b *Buffer) generator() generator {
-	name := fnv.New64a()
-	_, _ = name.Write([]byte(b.Name)) // a hash takes all that it is given
-	return generator(name.Sum64() + uint64(b.Seed))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s", b.Seed, b.Name))
+	return generator(binary.LittleEndian.Uint64(sum[:]))
 }
 
 // at is number i of the sequence.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -126,7 +127,7 @@ func (s *Scope) lookUp(name string) (Value, error) {
 	if v, ok := s.values[name]; ok {
 		return v, nil
 	}
-	if len(s.values) < len(s.Names) && nearest.Name(name, s.Names) == name {
+	if slices.Contains(s.Names, name) {
 		return Value{}, malformed("a param may use only those before it, which %s is not", name)
 	}
 	return Value{}, malformed("no param is named %q; %s", name, nearest.Hint(name, s.Names))

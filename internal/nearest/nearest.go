@@ -3,6 +3,7 @@ package nearest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -24,13 +25,19 @@ func Name(got string, valid []string) string {
 		lower := strings.ToLower(name)
 		distance := levenshtein.ComputeDistance(got, lower)
 		longer, shorter := max(len(got), len(lower)), min(len(got), len(lower))
-		near := distance <= max(longer/3, min(2, longer/2)) ||
+		near := distance <= max(longer/3, min(2, longer/2)) || letters(got) == letters(lower) ||
 			shorter >= 3 && (strings.Contains(lower, got) || strings.Contains(got, lower))
 		if near && (best == "" || distance < least) {
 			best, least = name, distance
 		}
 	}
 	return best
+}
+
+func letters(name string) string {
+	sorted := []byte(name)
+	slices.Sort(sorted)
+	return string(sorted)
 }
 
 // Hint ends a message about an unknown name: it offers the nearest valid one, or lists them.

@@ -93,7 +93,7 @@ func checkLimits(tokens token.Tokens) (line int, err error) {
 	var flow, keys int
 	var indents []int
 	for i, t := range tokens {
-		switch t.Type { //nolint:exhaustive // only these tokens open or close a collection
+		switch t.Type {
 		case token.SequenceStartType, token.MappingStartType:
 			flow++
 		case token.SequenceEndType, token.MappingEndType:

@@ -1,0 +1,19 @@
+package nearest
+
+import "testing"
+
+func TestAHintOffersANearNameAndOtherwiseListsThemAll(t *testing.T) {
+	valid := []string{"size", "ways", "compute_units", "l2"}
+	for got, want := range map[string]string{
+		"szie":          `did you mean "size"?`,
+		"Compute-Units": `did you mean "compute_units"?`,
+		"units":         `did you mean "compute_units"?`,
+		"l3":            `did you mean "l2"?`,
+		"associativity": "the choices are size, ways, compute_units, l2",
+		"":              "the choices are size, ways, compute_units, l2",
+	} {
+		if hint := Hint(got, valid); hint != want {
+			t.Errorf("Hint(%q) = %s; want %s", got, hint, want)
+		}
+	}
+}
