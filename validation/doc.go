@@ -1,0 +1,2 @@
+// Package validation holds the tests that compare clsim with PoCL and with arithmetic.
+package validation
