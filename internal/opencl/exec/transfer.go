@@ -78,6 +78,9 @@ func (w *Wave) storeLane(m *memoryOp, data unsafe.Pointer, lane int) {
 	}
 }
 
+// fills reports whether the access is one element, exactly as wide as a register's lane.
+func (m *memoryOp) fills(lane int) bool { return m.size == m.bytes && m.bytes == lane }
+
 func (w *Wave) gather(m *memoryOp, p *pattern, data unsafe.Pointer) {
 	width := w.launch.program.width
 	for i, r := range m.results {
@@ -86,7 +89,7 @@ func (w *Wave) gather(m *memoryOp, p *pattern, data unsafe.Pointer) {
 		}
 		dst, src := w.frame.spread(r), unsafe.Add(data, i*m.bytes)
 		switch {
-		case p.dense && m.size == int(r.size):
+		case p.dense && m.fills(int(r.size)):
 			n := p.activeLanes() * m.size
 			copy(bytesAt(dst, n), bytesAt(src, n))
 		case m.bytes == 4:
@@ -106,7 +109,7 @@ func (w *Wave) scatter(m *memoryOp, p *pattern, data unsafe.Pointer) {
 		c, dst := w.frame.cell(r), unsafe.Add(data, i*m.bytes)
 		src := w.frame.at(c.at)
 		switch {
-		case c.varying != 0 && p.dense && m.size == int(r.size):
+		case c.varying != 0 && p.dense && m.fills(int(r.size)):
 			n := p.activeLanes() * m.size
 			copy(bytesAt(dst, n), bytesAt(src, n))
 		case m.bytes == 4 && r.size == 4:
