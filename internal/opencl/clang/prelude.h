@@ -17,6 +17,28 @@
 #undef cl_khr_subgroup_shuffle
 #undef cl_khr_subgroup_shuffle_relative
 
+// clang 14 hides the loads and stores of half with cl_khr_fp16, though they are in the core language.
+#if __clang_major__ == 14
+#define __CLSIM_HALF_STORES(name, value, space) \
+    void __attribute__((overloadable)) name(value, size_t, space half *); \
+    void __attribute__((overloadable)) name##_rte(value, size_t, space half *); \
+    void __attribute__((overloadable)) name##_rtz(value, size_t, space half *); \
+    void __attribute__((overloadable)) name##_rtp(value, size_t, space half *); \
+    void __attribute__((overloadable)) name##_rtn(value, size_t, space half *);
+#define __CLSIM_HALF_LOAD(a, n, space) \
+    float##n __attribute__((overloadable, pure)) vload##a##_half##n(size_t, const space half *);
+#define __CLSIM_HALF_IN(a, n, space) __CLSIM_HALF_LOAD(a, n, space) \
+    __CLSIM_HALF_STORES(vstore##a##_half##n, float##n, space) __CLSIM_HALF_STORES(vstore##a##_half##n, double##n, space)
+#if __OPENCL_C_VERSION__ >= 200
+#define __CLSIM_HALF(a, n) __CLSIM_HALF_LOAD(a, n, __constant) __CLSIM_HALF_IN(a, n, __generic)
+#else
+#define __CLSIM_HALF(a, n) __CLSIM_HALF_LOAD(a, n, __constant) \
+    __CLSIM_HALF_IN(a, n, __global) __CLSIM_HALF_IN(a, n, __local) __CLSIM_HALF_IN(a, n, __private)
+#endif
+__CLSIM_HALF(, ) __CLSIM_HALF(, 2) __CLSIM_HALF(, 3) __CLSIM_HALF(, 4) __CLSIM_HALF(, 8) __CLSIM_HALF(, 16)
+__CLSIM_HALF(a, 2) __CLSIM_HALF(a, 3) __CLSIM_HALF(a, 4) __CLSIM_HALF(a, 8) __CLSIM_HALF(a, 16)
+#endif
+
 // Merging the calls in the arms of an if would hide a divergent barrier, and make a format
 // string a run-time value.
 #define __CLSIM_UNMERGED __attribute__((overloadable, convergent, nomerge))
