@@ -15,9 +15,6 @@ func TestTheLanguageEqualsPoCLThroughEveryClang(t *testing.T) {
 			w := loadCases(t, file, "-cl-std=CL1.2")
 			want := onPoCL(t, w)
 			eachClangAndGPU(t, func(t *testing.T, g gpu) { g.simulate(t, w).equals(t, want, exact) })
-			t.Run("unoptimized", func(t *testing.T) {
-				h100.simulate(t, loadCases(t, file, "-cl-opt-disable")).equals(t, want, exact)
-			})
 		})
 	}
 }

@@ -124,3 +124,15 @@ CASE(vector_loads_and_stores) {
     vstore_half2(convert_float2(vload2(0, &IN(2)) >> 12) / 64, 0, (global half *)&OUT(12));
     OUT(13) = as_uint(vload_half(1, (global const half *)&OUT(12)));
 }
+
+// Neighbouring work-items touch neighbouring vectors, which are as large as one scalar of another type.
+#define ADJACENT(type, first)                                       \
+    type v = ((global const type *)in)[ID];                         \
+    ((global type *)&out[first])[ID] = v + ((global const type *)in)[ID + 1].s0
+CASE(adjacent_small_vectors) {
+    { ADJACENT(uchar4, 0); }
+    { ADJACENT(ushort2, 250); }
+    { ADJACENT(char2, 500); }
+    { ADJACENT(uint2, 800); }
+    { ADJACENT(short4, 1300); }
+}
