@@ -26,8 +26,8 @@ func amdTest(s *step) stage {
 
 // amdChoose follows a look at the counter on behalf of the whole wavefront.
 func amdChoose(s *step) stage {
-	switch {
-	case s.order.fitting(s.call) == s.call.Lanes:
+	switch fitting := s.order.fitting(s.call); {
+	case fitting > 0 && fitting == s.call.asking():
 		return amdSwapTogether
 	case s.call.Scope == ir.ScopeItem:
 		return amdTestEach

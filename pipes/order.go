@@ -95,12 +95,17 @@ func (o *order) fitting(c *Call) (lanes int) {
 func fits(count uint32, left uint64) bool { return count != 0 && uint64(count) <= left }
 
 // possible is the number of lanes that could succeed at some time.
-func (o *order) possible(c *Call) (lanes int) {
+func (o *order) possible(c *Call) int { return c.askingUpTo(o.capacity) }
+
+// asking is the number of lanes that ask for any packets.
+func (c *Call) asking() int { return c.askingUpTo(math.MaxUint32) }
+
+func (c *Call) askingUpTo(most uint64) (lanes int) {
 	if !c.reserves() {
 		return c.Lanes
 	}
 	for _, n := range c.Numbers[:c.Lanes] {
-		if fits(n, o.capacity) {
+		if fits(n, most) {
 			lanes++
 		}
 	}

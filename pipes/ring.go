@@ -97,7 +97,7 @@ func (s *step) claim() bool {
 	return s.call.claim.lanes > 0
 }
 
-// failsNow ends the call's chances if no lane could succeed at this instant.
+// failsNow decides the call as a failure if no lane could succeed at this instant.
 func (s *step) failsNow() bool { return s.order.fitting(s.call) == 0 && !s.claim() }
 
 func (s *step) commit() { s.misuse = s.order.commit(s.end, s.call) }

@@ -47,6 +47,11 @@ func TestAMDSpendsOneSwapOnAWavefront(t *testing.T) {
 	r.sends("capacity", r.call(ir.PipeCapacity, 64), "load 16+8")
 }
 
+func TestAMDLanesThatReserveNothingDoNotSplitTheWavefront(t *testing.T) {
+	r := newRig(t, AMD, 4, 100)
+	r.sends("reserve", r.reserve(ir.PipeReserveWrite, 2, 0, 3), amdWriteTest, "atomic 8+8")
+}
+
 func TestAMDFailsWithoutASwap(t *testing.T) {
 	r := newRig(t, AMD, 4, 2)
 	r.sends("read", r.call(ir.PipeRead, 64), amdReadTest, "load 0+8")
