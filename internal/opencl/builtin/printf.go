@@ -79,7 +79,7 @@ func (p *printfCall) take(d directive) error {
 	default:
 		chosen := p.chosenString(a.Values[0], 0)
 		if chosen == nil {
-			return errors.New("needs a string literal, or a ?: between literals")
+			return errors.New("needs a string literal or one ?: between two; give each further choice a printf of its own")
 		}
 		p.values = append(p.values, chosen)
 	}
