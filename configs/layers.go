@@ -152,6 +152,9 @@ func (s *stack) blank(n *yamlfile.Node, section, name string) (part, error) {
 	case kind == nil:
 		kind = below
 	}
+	if err := kind.Want(yamlfile.Scalar); err != nil {
+		return part{}, err
+	}
 	model := deviceTypes()[yamlfile.Fold(kind.Text)]
 	if model == nil {
 		return part{}, kind.Errorf("unknown device type %q; %s", kind.Text, nearest.Hint(kind.Text, types))

@@ -94,7 +94,7 @@ func openBase(link *yamlfile.Node, chain []catalog.File) (catalog.File, error) {
 	switch {
 	case slices.ContainsFunc(chain, func(f catalog.File) bool { return sameFile(f, base) }):
 		return base, link.Errorf("the files form a cycle, %s", strings.Join(names, " -> "))
-	case len(chain) > maxExtends:
+	case len(chain) >= maxExtends:
 		return base, link.Errorf("the chain is longer than the limit of %d files", maxExtends)
 	}
 	return base, nil

@@ -70,15 +70,16 @@ func (s *survey) spinning(e *Event, w device.Wait) string {
 	if w.Reason != device.Spinning {
 		return ""
 	}
-	text := fmt.Sprintf("Nothing that is resident will change what %s's loop at %s tests.", e.launch.Name, w.Pos)
+	text := fmt.Sprintf("Nothing that is resident will change what %s's loop at %s tests.", e.title(), w.Pos)
 	if state := s.states[e]; state.Unstarted > 0 {
 		return text + fmt.Sprintf(" If it waits for another work-group, all must be resident at once: launch at most %s.",
 			human.Int(state.Resident))
 	}
-	if i := slices.IndexFunc(s.events, s.absent); i >= 0 {
-		return text + fmt.Sprintf(" If it waits for %s, the two must be resident at once.", s.events[i].launch.Name)
+	awaited := func(other *Event) bool { return s.absent(other) && other.launch.Name != e.launch.Name }
+	if i := slices.IndexFunc(s.events, awaited); i >= 0 {
+		return text + fmt.Sprintf(" If it waits for %s, the two must be resident at once.", s.events[i].title())
 	}
-	return text + " Check how it ends. A work-item cannot wait for another of its own wavefront, as on a lock."
+	return text + " Check its exit condition and the data it starts from."
 }
 
 // absent reports that none of a launch's work-groups is on its device.
@@ -106,7 +107,7 @@ func (s stall) cause() string {
 	name, capacity := s.pipe.spec.Name, s.pipe.spec.Packets
 	if s.Packets > capacity {
 		return fmt.Sprintf("%s reserves %s at %s, but pipe %s has room for only %s. Give it at least %[6]s, or reserve fewer.",
-			s.waiter.launch.Name, human.Count(s.Packets, "packet"), s.Pos, name, human.Int(capacity), human.Int(s.Packets))
+			s.waiter.title(), human.Count(s.Packets, "packet"), s.Pos, name, human.Int(capacity), human.Int(s.Packets))
 	}
 	var gone, toCome *Event
 	for _, end := range s.pipe.ends {
@@ -128,7 +129,7 @@ func (s stall) cause() string {
 	case s.writing:
 		return fmt.Sprintf("No launch reads pipe %s. Add one on another queue, or %s.", name, s.holdEverything())
 	default:
-		return fmt.Sprintf("No launch writes pipe %s, which %s waits to read. Add one.", name, s.waiter.launch.Name)
+		return fmt.Sprintf("No launch writes pipe %s, which %s waits to read. Add one.", name, s.waiter.title())
 	}
 }
 
@@ -153,14 +154,14 @@ func (s stall) residentPartner(partner *Event) string {
 		if s.writing && w.Reason == device.PipeEmpty && w.Pipe == s.Pipe {
 			if enough := s.Packets + w.Packets - 1; enough > s.pipe.spec.Packets && w.Packets <= s.pipe.spec.Packets {
 				return fmt.Sprintf("Pipe %s has neither room for %s's %s nor the %s that %s reserves. Give it at least %s.",
-					s.pipe.spec.Name, s.waiter.launch.Name, human.Count(s.Packets, "packet"), human.Int(w.Packets),
-					partner.launch.Name, human.Int(enough))
+					s.pipe.spec.Name, s.waiter.title(), human.Count(s.Packets, "packet"), human.Int(w.Packets),
+					partner.title(), human.Int(enough))
 			}
 		}
 	}
 	if partner == s.waiter && state.Unstarted > 0 {
 		return fmt.Sprintf("%s both writes and reads pipe %s, but only %s of its work-groups can be resident. "+
-			"Launch no more than that, or split it in two.", partner.launch.Name, s.pipe.spec.Name, human.Int(state.Resident))
+			"Launch no more than that, or split it in two.", partner.title(), s.pipe.spec.Name, human.Int(state.Resident))
 	}
 	return ""
 }
@@ -169,7 +170,7 @@ func (s stall) residentPartner(partner *Event) string {
 func (s stall) absentPartner(partner *Event) string {
 	var obstacle, alternative string
 	if partner.stage == queued {
-		obstacle, alternative = s.queuedBehind(partner), ", or enqueue "+partner.launch.Name+" first"
+		obstacle, alternative = s.queuedBehind(partner), ", or enqueue "+partner.title()+" first"
 	} else {
 		obstacle = s.crowdedOut(partner)
 	}
@@ -180,7 +181,7 @@ func (s stall) absentPartner(partner *Event) string {
 		alternative = ", or " + s.holdEverything()
 	}
 	return fmt.Sprintf("%s, which %s pipe %s, cannot start %s%s.",
-		partner.launch.Name, s.either("reads", "writes"), s.pipe.spec.Name, obstacle, alternative)
+		partner.title(), s.either("reads", "writes"), s.pipe.spec.Name, obstacle, alternative)
 }
 
 func (s stall) queuedBehind(partner *Event) string {
@@ -193,7 +194,7 @@ func (s stall) queuedBehind(partner *Event) string {
 		sameQueue:     "Put them on different queues",
 		listedInAfter: "Drop the `after`",
 	}[why]
-	return fmt.Sprintf("until %s has ended, as %s. %s", s.waiter.launch.Name, partner.explain(why), remedy)
+	return fmt.Sprintf("until %s has ended, as %s. %s", s.waiter.title(), partner.explain(why), remedy)
 }
 
 func (s stall) crowdedOut(partner *Event) string {
@@ -211,7 +212,7 @@ func (s stall) crowdedOut(partner *Event) string {
 			p.name, p.concurrency, rivals)
 	}
 	return fmt.Sprintf("because %s fills device %s. Leave room by giving %[1]s a max_groups such as %[3]d",
-		hog.launch.Name, p.name, max(1, s.states[hog].Resident/int64(rivals)))
+		hog.title(), p.name, max(1, s.states[hog].Resident/int64(rivals)))
 }
 
 // blockedBy reports whether e waits, directly or not, for the end of blocker, and the last
@@ -239,10 +240,10 @@ func (s stall) endedPartner(partner *Event) string {
 	stats, name := s.pipe.stats(), s.pipe.spec.Name
 	if s.writing {
 		return fmt.Sprintf("%s has ended after reading %s from pipe %s, and %s has more to write. Make the two agree on the count, or %s.",
-			partner.launch.Name, human.Count(stats.Read, "packet"), name, s.waiter.launch.Name, s.holdEverything())
+			partner.title(), human.Count(stats.Read, "packet"), name, s.waiter.title(), s.holdEverything())
 	}
 	text := fmt.Sprintf("%s has ended after writing %s to pipe %s, and %s wants more.",
-		partner.launch.Name, human.Count(stats.Written, "packet"), name, s.waiter.launch.Name)
+		partner.title(), human.Count(stats.Written, "packet"), name, s.waiter.title())
 	if stats.Held > 0 {
 		text += fmt.Sprintf(" It reserves %s at once, with %s left.", human.Int(s.Packets), human.Int(stats.Held))
 	}

@@ -41,7 +41,7 @@ func TestADeadlockReportNamesTheCauseAndNoOther(t *testing.T) {
 	}
 	chain := func(r *rig, a, b *Pipe) {
 		r.start("produce", 256, a)
-		r.start("forward", 256, a, b)
+		r.start("forward", 64, a, b)
 		r.start("consume", 256, b, r.buffer(1))
 	}
 	for name, c := range map[string]struct {
@@ -111,7 +111,7 @@ func TestAReportOfAThousandQueuedLaunchesIsShort(t *testing.T) {
 	for range 1000 {
 		r.enqueue(q, l)
 	}
-	if lines := strings.Count(r.fail(Deadlock, "and 992 more"), "\n"); lines > 20 {
+	if lines := strings.Count(r.fail(Deadlock, "await #2: not started; it waits for await #1", "and 992 more"), "\n"); lines > 20 {
 		t.Errorf("%d lines", lines)
 	}
 	equal(t, "the last launch's start", r.Result().Launches[999].StartCycle, nil)
@@ -151,7 +151,7 @@ func TestAFaultEndsTheMachineForGood(t *testing.T) {
 	q, later := r.queue(), r.buffer(1)
 	r.enqueue(q, r.launch("add", 11, r.buffer(10), uintArg(1)))
 	r.enqueue(q, r.launch("add", 1, later, uintArg(1)))
-	first := r.fail(Fault, "launch add", "kernels.cl:47", "work-item 10", `buffer "data"`)
+	first := r.fail(Fault, "launch add #1", "kernels.cl:47", "work-item 10", `buffer "data"`)
 	equal(t, "the second report", r.fail(Fault), first)
 	equal(t, "the later launch's work", word(later, 0), 0)
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // DefaultMaxCycles is the cycle limit of a machine whose Options give none.
-const DefaultMaxCycles sim.Cycle = 2_000_000_000
+const DefaultMaxCycles sim.Cycle = 1_000_000_000
 
 // hostClock ticks every femtosecond, so that the host adds no delay between any two clocks.
 const hostClock = sim.Hz(sim.Second)
@@ -46,8 +46,9 @@ type Machine struct {
 	variables           map[*Program]map[*ir.Variable]exec.Pointer
 	pipes               []*Pipe
 
-	events              []*Event // by ID
-	active              []*Event // sent to a device and not ended
+	events              []*Event       // by ID
+	active              []*Event       // sent to a device and not ended
+	named               map[string]int // how many launches have each name
 	unfinished          int
 	groups, groupsEnded int64
 
@@ -65,7 +66,7 @@ func NewMachine(hw *configs.Hardware, options Options) (*Machine, error) {
 	engine := sim.NewEngine()
 	m := &Machine{
 		hardware: hw, options: options, engine: engine, domain: engine.NewDomain("Host", hostClock),
-		memory: exec.NewMemory(), variables: map[*Program]map[*ir.Variable]exec.Pointer{},
+		memory: exec.NewMemory(), variables: map[*Program]map[*ir.Variable]exec.Pointer{}, named: map[string]int{},
 	}
 	if err := m.assemble(); err != nil {
 		return nil, fmt.Errorf("hardware: %w", err)

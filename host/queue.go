@@ -30,6 +30,7 @@ func (m *Machine) NewQueue(device string) (*Queue, error) {
 type Event struct {
 	queue    *Queue
 	launch   device.Launch
+	ordinal  int // among the launches of its name, from 1
 	measured bool
 	ends     []*pipeEnd
 	stage    stage
@@ -77,6 +78,8 @@ func (q *Queue) Enqueue(l Launch) (*Event, error) {
 		return nil, fmt.Errorf("launch %s: %w", e.launch.Name, err)
 	}
 	m.events = append(m.events, e)
+	m.named[e.launch.Name]++
+	e.ordinal = m.named[e.launch.Name]
 	m.unfinished++
 	m.groups += e.groups()
 
@@ -114,6 +117,14 @@ func (e *Event) start() {
 	e.usePipes(1)
 	e.queue.device.domain.StartTask(e.task())
 	e.queue.device.model.Start(&e.launch)
+}
+
+// title tells the launch from others of its name.
+func (e *Event) title() string {
+	if e.queue.machine.named[e.launch.Name] == 1 {
+		return e.launch.Name
+	}
+	return fmt.Sprintf("%s #%d", e.launch.Name, e.ordinal)
 }
 
 func (e *Event) task() sim.Task {

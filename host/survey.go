@@ -85,7 +85,7 @@ func shorten(items []string, rest string) []string {
 
 func describeQueued(e *Event) string {
 	d := e.waitsFor[len(e.waitsFor)-1] // the cause that the user chose most directly
-	return fmt.Sprintf("%s: not started; it waits for %s to end, as %s", e.launch.Name, d.on.launch.Name, e.explain(d.cause))
+	return fmt.Sprintf("%s: not started; it waits for %s to end, as %s", e.title(), d.on.title(), e.explain(d.cause))
 }
 
 func (e *Event) explain(why cause) string {
@@ -102,7 +102,7 @@ func (e *Event) explain(why cause) string {
 func (s *survey) describeActive(e *Event) string {
 	state := s.states[e]
 	lines := []string{fmt.Sprintf("%s: %s, %s done, %s resident",
-		e.launch.Name, human.Count(e.groups(), "work-group"), human.Int(e.launch.Stats.GroupsDone), human.Int(state.Resident))}
+		e.title(), human.Count(e.groups(), "work-group"), human.Int(e.launch.Stats.GroupsDone), human.Int(state.Resident))}
 	if state.Unstarted > 0 && state.Obstacle != "" {
 		lines = append(lines, human.Count(state.Unstarted, "work-group")+" cannot start: "+state.Obstacle)
 	}

@@ -41,7 +41,7 @@ func fillIota(data []byte, t scalar.Type) {
 }
 
 // A generator is SplitMix64 (Steele, Lea and Flood, 2014). Results depend on its numbers, so it
-// and the ways they are used below must never change. It is several times as fast as math/rand.
+// and the ways they are used below must never change.
 type generator uint64
 
 func (b *Buffer) generator() generator {
@@ -63,6 +63,13 @@ func fillIntegers(data []byte, t scalar.Type, g generator, bound *Number) {
 	if bound != nil {
 		limit = bound.Big().Uint64()
 	}
+	if t.Size == 4 { // the common case, with nothing in the loop to decide
+		for i := 0; len(data) >= 4; i, data = i+1, data[4:] {
+			x, _ := bits.Mul64(g.at(i), limit)
+			binary.LittleEndian.PutUint32(data, uint32(x))
+		}
+		return
+	}
 	for i := range len(data) / t.Size {
 		x := g.at(i)
 		if limit != 0 {
@@ -82,13 +89,27 @@ func fillReals(data []byte, t scalar.Type, g generator, bound *Number) {
 		t.SetBits(rounded[:], 0, t.Round(bound.Float64()))
 		step *= t.Get(rounded[:], 0).Float64()
 	}
-	if t.Size == 4 { // the common case, with nothing in the loop to decide
-		for i := 0; len(data) >= 4; i, data = i+1, data[4:] {
-			binary.LittleEndian.PutUint32(data, math.Float32bits(float32(float64(int64(g.at(i)>>40))*step)))
-		}
+	if t.Size == 4 {
+		fillFloats(data, g, float32(step))
 		return
 	}
 	for i := range len(data) / t.Size {
 		t.SetBits(data, i, t.Round(float64(int64(g.at(i)>>(64-precision)))*step))
+	}
+}
+
+// fillFloats is the common case. It takes two elements from each number.
+func fillFloats(data []byte, g generator, step float32) {
+	var x uint64
+	element := func(half uint64) uint32 { return math.Float32bits(float32(int32(uint32(half)>>8)) * step) }
+	for i := 0; ; i, data = i+1, data[8:] {
+		if x = g.at(i); len(data) < 8 {
+			break
+		}
+		binary.LittleEndian.PutUint32(data, element(x))
+		binary.LittleEndian.PutUint32(data[4:], element(x>>32))
+	}
+	if len(data) > 0 {
+		binary.LittleEndian.PutUint32(data, element(x))
 	}
 }

@@ -69,10 +69,10 @@ func TestRandomContentsAreEvenAndBelowTheirBound(t *testing.T) {
 }
 
 func TestRandomContentsDependOnlyOnNameAndSeed(t *testing.T) {
-	const keys = "{type: uint, init: random, count: "
-	_, alone := initial(t, "b: "+keys+"8}")
+	const keys = "{type: float, init: random, count: "
+	_, alone := initial(t, "b: "+keys+"7}")
 	_, longer := initial(t, "a: "+keys+"8}, b: "+keys+"16}")
-	_, seeded := initial(t, "b: "+keys+"8, seed: 1}")
+	_, seeded := initial(t, "b: "+keys+"7, seed: 1}")
 	if !bytes.HasPrefix(longer, alone) || bytes.Equal(seeded, alone) {
 		t.Errorf("alone %x, after another %x, with a seed %x", alone, longer, seeded)
 	}

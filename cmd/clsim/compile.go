@@ -9,7 +9,7 @@ import (
 )
 
 func compileCommand() *cobra.Command {
-	var output destination
+	output := standardOutput
 	cmd := &cobra.Command{
 		Use:     "compile FILE.cl [-o FILE.ll] [-- OPTION...]",
 		Short:   "Compile OpenCL C to IR that a workload can use without clang",
@@ -34,7 +34,7 @@ func compileCommand() *cobra.Command {
 			return output.print(text)
 		},
 	}
-	cmd.Flags().StringVarP((*string)(&output), "output", "o", string(standardOutput), "write the IR to `FILE`")
+	cmd.Flags().VarP(&output, "output", "o", "write the IR to `FILE`")
 	return cmd
 }
 

@@ -15,10 +15,22 @@ import (
 	"clsim/internal/report"
 )
 
-// A destination is a file named by a flag, or standard output. The empty one is nowhere.
+// A destination is a path named by a flag, or standard output. Without the flag it is nowhere.
 type destination string
 
 const standardOutput destination = "-"
+
+func (*destination) Type() string     { return "FILE" }
+func (d *destination) String() string { return string(*d) }
+
+// Set refuses the empty path that an unset shell variable gives, which would lose the output.
+func (d *destination) Set(path string) error {
+	if path == "" {
+		return errors.New("the path is empty")
+	}
+	*d = destination(path)
+	return nil
+}
 
 func (d destination) check() error {
 	if d == "" || d == standardOutput {

@@ -31,11 +31,11 @@ func (m *meter) show(p host.Progress) {
 	if m.bar == nil {
 		m.bar = progressbar.NewOptions64(p.Groups,
 			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(20), progressbar.OptionShowCount(),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true))
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true), progressbar.OptionClearOnFinish())
 	}
+	m.bar.Describe("cycle " + human.Int(p.Cycle) + ", work-groups")
 	// A bar that cannot be drawn is no reason to stop.
 	_ = m.bar.Set64(p.GroupsDone)
-	m.bar.Describe("cycle " + human.Int(p.Cycle) + ", work-groups")
 }
 
 // hide takes the bar off its line, for a while at least.

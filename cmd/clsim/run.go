@@ -28,7 +28,7 @@ type runFlags struct {
 	hardware  []string
 	settings  []string
 	json      destination
-	dump      string
+	dump      destination
 	maxCycles cycleLimit
 	quiet     bool
 	profile   string
@@ -53,9 +53,9 @@ func runCommand(logs *logging) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.hardware, "hardware", "c", nil, "the machine: a preset or a `FILE`")
-	flags.StringArrayVar(&f.settings, "set", nil, "`KEY=VALUE`, for params.NAME, pipes.NAME.FIELD or hardware.PATH")
-	flags.StringVar((*string)(&f.json), "json", "", "write all counters to `FILE`, or with - to standard output")
-	flags.StringVar(&f.dump, "dump", "", "write each buffer's final contents as `DIR`/NAME.npy")
+	flags.StringArrayVar(&f.settings, "set", nil, "override `KEY=VALUE`: params.NAME, pipes.NAME.FIELD or hardware.PATH")
+	flags.Var(&f.json, "json", "write all counters to `FILE`, or with - to standard output")
+	flags.Var(&f.dump, "dump", "write each buffer's final contents as `DIR`/NAME.npy")
 	flags.Var(&f.maxCycles, "max-cycles", "give up after this many cycles")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no tables and no progress")
 	flags.StringVar(&f.profile, "cpuprofile", "", "write a profile of clsim itself to `FILE`")
@@ -86,7 +86,7 @@ func (f *runFlags) run(name string) error {
 	// Files first: a reader that closes standard output early must not cost the result.
 	errs := []error{failure, f.json.write(func(to io.Writer) error { return writeJSON(to, outcome.Result) })}
 	if f.dump != "" {
-		errs = append(errs, mishapIf(outcome.Dump(f.dump)))
+		errs = append(errs, mishapIf(outcome.Dump(string(f.dump))))
 	}
 	if !f.quiet && f.json != standardOutput {
 		errs = append(errs, standardOutput.print(report.Text(w.Name, hw.Name, outcome.Result)))
@@ -98,11 +98,11 @@ func (f *runFlags) run(name string) error {
 }
 
 func (f *runFlags) checkDestinations() error {
-	if f.dump != "" {
-		if err := os.MkdirAll(f.dump, 0o777); err != nil {
+	if dir := string(f.dump); dir != "" {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
 			return fmt.Errorf("--dump: %w", err)
 		}
-		if err := atomicfile.Check(filepath.Join(f.dump, "NAME.npy")); err != nil {
+		if err := atomicfile.Check(filepath.Join(dir, "NAME.npy")); err != nil {
 			return fmt.Errorf("--dump: %w", err)
 		}
 	}

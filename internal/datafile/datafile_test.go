@@ -67,6 +67,12 @@ func TestADoubtfulTableIsRefusedAtItsLine(t *testing.T) {
 		"1,234;5\n":         "data.csv:1: the comma in \"1,234\" could be",
 		"1.234;0,5\n":       "data.csv:1: \"1.234\" has a point",
 		"1\n4.7\n":          "data.csv:2: 4.7 does not fit int",
+		"1\n#DIV/0!\n":      "data.csv:2: #DIV/0! is not a number",
+		"1\n\"\"\n3\n":      `data.csv:2: "" is not a number`,
+		"x,y\n1,\n2,\n":     "data.csv:2: a cell is empty",
+		"x,y\n1,2\n3\n":     "data.csv:3: the row fills only 1",
+		"x\nabout 1.5\n2\n": "data.csv:3: the row before this one",
+		"１\n2\n":            "data.csv:1:",
 		"x,y\n":             "holds no numbers",
 	} {
 		if got := read(t, "data.csv", text, "int"); !strings.Contains(got, want) {

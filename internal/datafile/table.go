@@ -36,6 +36,9 @@ type table struct {
 // parseTable reads every number of a CSV file, row by row. It passes over blank lines, comments,
 // and the rows without a number at the top.
 func parseTable(text string, t scalar.Type) ([]byte, error) {
+	if err := findLostCell(text); err != nil {
+		return nil, err
+	}
 	separator := findSeparator(text)
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma, r.Comment, r.FieldsPerRecord = separator, '#', -1
@@ -54,6 +57,19 @@ func parseTable(text string, t scalar.Type) ([]byte, error) {
 			return nil, &lineError{line, err}
 		}
 	}
+}
+
+// lostCell is a spreadsheet's error value or an empty cell where it would pass for a comment or a blank line.
+var lostCell = regexp.MustCompile(`^[ \t"]*#(N/A|[A-Z/0]+[!?])|^""\s*$`)
+
+func findLostCell(text string) error {
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; strings.ContainsAny(line, `#"`) && lostCell.MatchString(line) {
+			return &lineError{number, fmt.Errorf("%.40s is not a number", strings.TrimSpace(lostCell.FindString(line)))}
+		}
+	}
+	return nil
 }
 
 var (
@@ -99,7 +115,9 @@ func (t *table) addRow(cells []string) error {
 	for i, cell := range cells {
 		cells[i] = strings.TrimSpace(cell)
 	}
-	for len(cells) > 0 && cells[len(cells)-1] == "" {
+	// A separator may end each row, but not in place of a cell that the header names.
+	named := len(cells) == len(t.header) && cells[len(cells)-1] == "" && slices.ContainsFunc(cells, numeric.MatchString)
+	for !named && len(cells) > 0 && cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]
 	}
 	if len(cells) == 0 || strings.HasPrefix(cells[0], "#") {
@@ -129,7 +147,8 @@ func (t *table) addRow(cells []string) error {
 }
 
 var (
-	numeric = regexp.MustCompile(`(?i)^\W*(\d[^ ]*$|nan$|inf$|infinity$)`)
+	numeric = regexp.MustCompile(`(?i)^[^\pL\pN]*(\pN[^ ]*|nan|inf|infinity)$`)
+	decimal = regexp.MustCompile(`(^| )[+-]?\d*\.\d+( |$)`)
 	missing = regexp.MustCompile(`(?i)^(n/?a|null|none|true|false|-|\?)$`)
 )
 
@@ -152,6 +171,9 @@ func (t *table) checkWidth(width int) error {
 	switch {
 	case t.width == 0 && len(t.header) == 1 && width == 2 && !strings.ContainsAny(t.header[0], " ="):
 		return fmt.Errorf("the row has 2 cells under a header of 1; %s", hint)
+	case t.width == 0 && len(t.header) == width && slices.ContainsFunc(t.header, decimal.MatchString):
+		return fmt.Errorf("the row before this one, %.40q, is part words and part number; if it is a title, start it with #",
+			strings.Join(t.header, ","))
 	case t.width == 0:
 		t.width = width
 	case t.short:
@@ -161,7 +183,7 @@ func (t *table) checkWidth(width int) error {
 	}
 	t.short = width < t.width
 	if t.short && len(t.header) == t.width {
-		return fmt.Errorf("the row has %d cells under a header of %d", width, t.width)
+		return fmt.Errorf("the row fills only %d of the header's %d columns", width, t.width)
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func pipeTable(r *host.Result) string {
 	}
 	pipes := render(table.Row{"Pipe", "Packets", "Size", "Written", "Read", "Hit rate", "Peak fill", "Full", "Empty"}, body)
 	if s.FailedWrites+s.FailedReads > 0 {
-		pipes += fmt.Sprintf("\n%s found a pipe full and %s found one empty",
+		pipes += fmt.Sprintf("\nFailed calls: %s (pipe full), %s (pipe empty)",
 			human.Count(s.FailedWrites, "write"), human.Count(s.FailedReads, "read"))
 	}
 	return pipes

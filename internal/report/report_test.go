@@ -60,7 +60,7 @@ func TestEachPartOfAResultHasARowInHumanUnits(t *testing.T) {
 		"l2|1.235 G|25.0%|0|0|0",
 		"main|1.5 MiB|0 B|200 GB/s|50.0%|-",
 		"link|1,024|4 KiB|1,024|0|-|100%|75.0%|0%",
-		"1 write found a pipe full and 0 reads found one empty")
+		"Failed calls: 1 write (pipe full), 0 reads (pipe empty)")
 }
 
 func TestManyLaunchesAreFoldedByName(t *testing.T) {

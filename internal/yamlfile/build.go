@@ -63,8 +63,8 @@ func (b *builder) fill(n *Node, from ast.Node) error {
 
 // copy expands an alias.
 func (b *builder) copy(n, from *Node, depth int) error {
-	if b.nodes++; b.nodes > maxNodes {
-		return errTooMany
+	if b.nodes += 1 + len(from.Text)/bytesPerNode; b.nodes > maxNodes {
+		return errExpansion
 	}
 	if depth > maxDepth {
 		return errTooDeep

@@ -10,15 +10,6 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
-)
-
-// Limits on one file, far above real use.
-const (
-	MaxBytes = 1 << 20
-	maxDepth = 64
-	maxNodes = 200_000 // with aliases expanded
-	maxKeys  = 20_000  // the parser's time grows with the square of a map's length
 )
 
 // Parse reads the one document of a file, which must be a map. Its keys that start with "x-"
@@ -88,47 +79,6 @@ func parse(text string, at func(line int) Pos) (root *Node, err error) {
 	return root, nil
 }
 
-// checkLimits runs before the parser, whose memory grows with the square of the nesting.
-func checkLimits(tokens token.Tokens) (line int, err error) {
-	var flow, keys int
-	var indents []int
-	for i, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			flow++
-		case token.SequenceEndType, token.MappingEndType:
-			flow = max(0, flow-1)
-		case token.MappingValueType:
-			keys++
-			if flow == 0 && i > 0 {
-				indents = indent(indents, tokens[i-1].Position.Column)
-			}
-		case token.SequenceEntryType, token.MappingKeyType:
-			indents = indent(indents, t.Position.Column)
-		}
-		switch {
-		case flow+len(indents) > maxDepth:
-			return t.Position.Line, errTooDeep
-		case keys > maxKeys:
-			return t.Position.Line, fmt.Errorf("the file has more than the limit of %d keys", maxKeys)
-		case i > 2*maxNodes:
-			return t.Position.Line, errTooMany
-		}
-	}
-	return 0, nil
-}
-
-var (
-	errTooDeep = fmt.Errorf("values are nested deeper than the limit of %d levels", maxDepth)
-	errTooMany = fmt.Errorf("with aliases expanded, the file has more than the limit of %d values", maxNodes)
-)
-
-// indent keeps the columns of the open block collections.
-func indent(columns []int, column int) []int {
-	open, _ := slices.BinarySearch(columns, column)
-	return append(columns[:open], column)
-}
-
 func syntaxError(err error, text string, at func(int) Pos) error {
 	located, ok := errors.AsType[yaml.Error](err)
 	if !ok || located.GetToken() == nil {
@@ -140,6 +90,10 @@ func syntaxError(err error, text string, at func(int) Pos) error {
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(source, " "), "\t"):
 		hint = "; indent with spaces, not tabs"
+	case strings.Contains(source, "\u00a0"):
+		hint = "; the line has a no-break space, as text copied from a web page may: type it again"
+	case strings.HasPrefix(source, "```"):
+		hint = "; remove the Markdown fence"
 	case strings.Contains(source, "${"):
 		hint = "; inside [ ] or { }, a value with ${NAME} needs quotes"
 	case strings.Contains(source, `"`) && strings.Contains(source, `\`):

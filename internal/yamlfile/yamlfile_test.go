@@ -57,7 +57,11 @@ func TestAFaultIsReportedAtItsLine(t *testing.T) {
 		"a: {<<: 1}":                       "expected keys with values",
 		bomb:                               "limit of 200000 values",
 		"a: " + strings.Repeat("[", 10000): "f:1: values are nested deeper",
-		strings.Repeat("- ", 10000):        "f:1: values are nested deeper",
+		strings.Repeat("k", 300) + ": 1":   "f:1: a key is longer",
+		strings.Repeat("-\n", 30000):       "limit of 20000 keys",
+		"a: {" + strings.Repeat("k,", 30000) + "}":                                       "limit of 20000 keys",
+		"a: &a " + strings.Repeat("x", 1e5) + "\nb: [" + strings.Repeat("*a,", 99) + "]": "limit of 200000 values",
+		strings.Repeat("- ", 10000):                                                      "f:1: values are nested deeper",
 	} {
 		if _, err := Parse("f", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)

@@ -10,23 +10,26 @@ uint digest(uint2 v) {
 kernel void filter(global const uint *input, uint items, uint span, uint below,
                    write_only pipe uint2 out, global uint *tally, global atomic_uint *finished) {
     uint count = 0, sum = 0;
-    for (uint first = get_global_id(0) * span; first < items; first += get_global_size(0) * span) {
+    for (uint first = get_global_id(0) * span; first < items;) {
         uint end = min(first + span, items), n = 0;
         for (uint i = first; i < end; i++) n += input[i] < below;
-        if (n == 0) continue;  // a reservation of no packets would never succeed
 
-        reserve_id_t id;
-        do id = reserve_write_pipe(out, n);
-        while (!is_valid_reserve_id(id));
-        for (uint i = first, slot = 0; i < end; i++) {
-            uint2 v = (uint2)(i, input[i]);
-            if (v.y < below) {
-                write_pipe(out, id, slot++, &v);
-                sum += digest(v);
+        // A failed reservation is retried by this loop, not by one of its own: lanes that run in
+        // step would wait at the end of that one, holding reservations that the others need freed.
+        reserve_id_t id = reserve_write_pipe(out, n);  // always fails if n is 0
+        bool reserved = is_valid_reserve_id(id);
+        if (reserved) {
+            for (uint i = first, slot = 0; i < end; i++) {
+                uint2 v = (uint2)(i, input[i]);
+                if (v.y < below) {
+                    write_pipe(out, id, slot++, &v);
+                    sum += digest(v);
+                }
             }
+            commit_write_pipe(out, id);
+            count += n;
         }
-        commit_write_pipe(out, id);
-        count += n;
+        if (reserved || n == 0) first += get_global_size(0) * span;
     }
     atomic_add(&tally[0], count);
     atomic_add(&tally[1], sum);

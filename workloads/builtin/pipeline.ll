@@ -75,7 +75,6 @@ entry:
 
 for.body.lr.ph:                                   ; preds = %entry
   %0 = addrspacecast ptr %v to ptr addrspace(4)
-  %1 = getelementptr inbounds i8, ptr %v, i64 4
   br label %for.body, !dbg !52
 
 for.cond.cleanup:                                 ; preds = %while.end10, %entry
@@ -88,30 +87,32 @@ for.body:                                         ; preds = %for.body.lr.ph, %wh
 
 while.cond:                                       ; preds = %while.cond, %for.body
   call spir_func void @__clsim_pin() #6, !dbg !56
-  %2 = call spir_func i32 @__read_pipe_2(target("spirv.Pipe", 0) %in, ptr addrspace(4) %0, i32 8, i32 8) #5, !dbg !56
+  %1 = call spir_func i32 @__read_pipe_2(target("spirv.Pipe", 0) %in, ptr addrspace(4) %0, i32 8, i32 8) #5, !dbg !56
   call spir_func void @__clsim_pin() #6, !dbg !56
-  %cmp2.not = icmp eq i32 %2, 0, !dbg !57
+  %cmp2.not = icmp eq i32 %1, 0, !dbg !57
   br i1 %cmp2.not, label %while.end, label %while.cond, !dbg !55, !llvm.loop !58
 
 while.end:                                        ; preds = %while.cond
-  %3 = load i32, ptr %1, align 4, !dbg !60
+  %2 = load <2 x i32>, ptr %v, align 8, !dbg !60
+  %3 = extractelement <2 x i32> %2, i64 1, !dbg !60
   %shr = lshr i32 %3, 1, !dbg !61
   %xor = xor i32 %shr, %3, !dbg !62
-  store i32 %xor, ptr %1, align 4, !dbg !62
+  %4 = insertelement <2 x i32> %2, i32 %xor, i64 1, !dbg !62
+  store <2 x i32> %4, ptr %v, align 8, !dbg !62
   br label %while.cond4, !dbg !63
 
 while.cond4:                                      ; preds = %while.cond4, %while.end
   call spir_func void @__clsim_pin() #6, !dbg !64
-  %4 = call spir_func i32 @__write_pipe_2(target("spirv.Pipe", 1) %out, ptr addrspace(4) %0, i32 8, i32 8) #5, !dbg !64
+  %5 = call spir_func i32 @__write_pipe_2(target("spirv.Pipe", 1) %out, ptr addrspace(4) %0, i32 8, i32 8) #5, !dbg !64
   call spir_func void @__clsim_pin() #6, !dbg !64
-  %cmp7.not = icmp eq i32 %4, 0, !dbg !65
+  %cmp7.not = icmp eq i32 %5, 0, !dbg !65
   br i1 %cmp7.not, label %while.end10, label %while.cond4, !dbg !63, !llvm.loop !66
 
 while.end10:                                      ; preds = %while.cond4
   call void @llvm.lifetime.end.p0(i64 8, ptr nonnull %v) #5, !dbg !68
   %call11 = call spir_func i64 @_Z15get_global_sizej(i32 noundef 0) #4, !dbg !69
-  %5 = trunc i64 %call11 to i32, !dbg !70
-  %conv13 = add i32 %i.016, %5, !dbg !70
+  %6 = trunc i64 %call11 to i32, !dbg !70
+  %conv13 = add i32 %i.016, %6, !dbg !70
   %cmp = icmp ult i32 %conv13, %items, !dbg !51
   br i1 %cmp, label %for.body, label %for.cond.cleanup, !dbg !52, !llvm.loop !71
 }
@@ -191,7 +192,7 @@ attributes #6 = { convergent nobuiltin nomerge nounwind "no-builtins" }
 !llvm.ident = !{!7}
 
 !0 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !1, producer: "Debian clang version 19.1.7 (3~deb12u1)", isOptimized: true, runtimeVersion: 0, emissionKind: LineTablesOnly, splitDebugInlining: false, nameTableKind: None)
-!1 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "dadceb2b44815266e60e86e25acbd0ec")
+!1 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "4e6877c7216f3c11e6bd3c310b8600de")
 !2 = !{i32 7, !"Dwarf Version", i32 5}
 !3 = !{i32 2, !"Debug Info Version", i32 3}
 !4 = !{i32 1, !"wchar_size", i32 4}
@@ -231,8 +232,8 @@ attributes #6 = { convergent nobuiltin nomerge nounwind "no-builtins" }
 !38 = !DILocation(line: 5, column: 50, scope: !8)
 !39 = distinct !{!39, !20, !36}
 !40 = !DISubprogram(name: "get_global_id", scope: !9, file: !9, line: 5, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
-!41 = !DISubprogram(name: "__clsim_pin", scope: !42, file: !42, line: 41, type: !10, flags: DIFlagPrototyped, spFlags: DISPFlagOptimized)
-!42 = !DIFile(filename: "<stdin>", directory: ".", checksumkind: CSK_MD5, checksum: "dadceb2b44815266e60e86e25acbd0ec")
+!41 = !DISubprogram(name: "__clsim_pin", scope: !42, file: !42, line: 63, type: !10, flags: DIFlagPrototyped, spFlags: DISPFlagOptimized)
+!42 = !DIFile(filename: "<stdin>", directory: ".", checksumkind: CSK_MD5, checksum: "4e6877c7216f3c11e6bd3c310b8600de")
 !43 = !DISubprogram(name: "get_global_size", scope: !9, file: !9, line: 5, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
 !44 = distinct !DISubprogram(name: "encode", scope: !9, file: !9, line: 11, type: !10, scopeLine: 11, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !0)
 !45 = !{!"read_only", !"write_only", !"none"}

@@ -9,8 +9,12 @@ uint digest(uint4 v) {
     return h ^ h >> 15;
 }
 
-// A reservation larger than the pipe never succeeds, and one near its size makes the sides take turns.
-uint batch_for(uint capacity) { return clamp(capacity / 4, 1u, 1024u); }
+// Small enough that every group on both sides can hold a batch, but a packet for each work-item
+// if possible. Above half the pipe, the producer and the consumer could each wait for the other.
+uint batch_for(uint capacity) {
+    uint share = capacity / (2 * (uint)get_num_groups(0));
+    return min(clamp(share, 64u, 1024u), (capacity + 1) / 2);
+}
 
 kernel void produce(write_only pipe uint4 out, uint packets, global uint *checksum) {
     uint batch = batch_for(get_pipe_max_packets(out)), sum = 0;

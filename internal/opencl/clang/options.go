@@ -21,7 +21,7 @@ func parseOptions(line string) (options, error) {
 	if err != nil {
 		return options{}, fmt.Errorf("the build options %q have an open quote or end in a backslash", line)
 	}
-	// Nearly all of 1.2 is 2.0 as well. The rest uses a word that 2.0 took, such as pipe.
+	// Nearly all of 1.2 is 2.0 as well. The rest uses a name that 2.0 took, such as atomic_int.
 	o := options{standards: []string{"CL2.0", "CL1.2"}}
 	for len(words) > 0 {
 		word := words[0]
@@ -71,11 +71,18 @@ func flags(standard string) []string {
 		"+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics," +
 		"+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics," +
 		"+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"
+	if standard >= "CL2.0" { // newer clangs ask for these even in 2.0
+		extensions += ",+__opencl_c_fp64,+__opencl_c_int64,+__opencl_c_pipes,+__opencl_c_generic_address_space," +
+			"+__opencl_c_program_scope_global_variables,+__opencl_c_subgroups,+__opencl_c_work_group_collective_functions," +
+			"+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst," +
+			"+__opencl_c_atomic_scope_device,+__opencl_c_atomic_scope_all_devices"
+	}
+	if standard == "CL2.0" { // part of that language: only the kernels that use them are refused
+		extensions += ",+__opencl_c_images,+__opencl_c_read_write_images,+__opencl_c_device_enqueue"
+	}
 	device := "200"
 	if standard == "CL3.0" {
 		device = "300"
-		extensions += ",+__opencl_c_fp64,+__opencl_c_pipes,+__opencl_c_generic_address_space,+__opencl_c_subgroups," +
-			"+__opencl_c_program_scope_global_variables,+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst"
 	}
 	return []string{
 		"-x", "cl", "-cl-std=" + standard, "-target", "spir64", "-Xclang", "-cl-ext=" + extensions,

@@ -11,6 +11,7 @@ func Finish(k *Kernel) {
 	passes := []func(*Kernel) bool{
 		foldBranches, // first: the others expect every block to be reachable
 		simplify,
+		resolveSelects,
 		removeDeadCode,
 		promoteVariables,
 		convertToSelects,

@@ -91,6 +91,8 @@ type dominatorTree struct {
 	order  []*Block // reverse postorder: a block comes after those that dominate it
 	rank   []int    // the place in order, from 1; 0 if unreachable
 	parent []*Block
+
+	frontiers [][]*Block // made when first needed
 }
 
 // dominators uses the iteration of Cooper, Harvey and Kennedy.
@@ -147,4 +149,28 @@ func (t *dominatorTree) dominates(a, b *Block) bool {
 		b = t.parent[b.Index]
 	}
 	return a.Index == 0 || a == b
+}
+
+// meetings returns the blocks where a variable that the given ones assign needs a phi: their
+// iterated dominance frontier.
+func (t *dominatorTree) meetings(work []*Block) map[*Block]bool {
+	if t.frontiers == nil {
+		t.frontiers = make([][]*Block, len(t.rank))
+		for _, b := range t.order {
+			for _, pred := range b.Preds {
+				for ; pred != t.parent[b.Index]; pred = t.parent[pred.Index] {
+					t.frontiers[pred.Index] = append(t.frontiers[pred.Index], b)
+				}
+			}
+		}
+	}
+	found := map[*Block]bool{}
+	for i := 0; i < len(work); i++ {
+		for _, b := range t.frontiers[work[i].Index] {
+			if !found[b] {
+				found[b], work = true, append(work, b)
+			}
+		}
+	}
+	return found
 }

@@ -10,6 +10,7 @@ import (
 type cell struct {
 	start, end int64
 	typ        Type
+	meets      map[*Block]bool   // where different contents of the variable may arrive
 	atEnd      map[*Block]*Value // the latest value stored in each block
 	atStart    map[*Block]*Value
 }
@@ -22,6 +23,7 @@ type element struct {
 
 type promoter struct {
 	*Builder
+	tree     *dominatorTree
 	cells    map[*Variable][]*cell
 	replaced replacements
 	phis     map[*Block][]*Value
@@ -31,11 +33,12 @@ type promoter struct {
 // promoteVariables keeps in values the private variables that are only ever loaded and stored at
 // constant offsets.
 func promoteVariables(k *Kernel) bool {
-	p := promoter{Builder: &Builder{Kernel: k}, cells: findCells(k), replaced: replacements{}, phis: map[*Block][]*Value{}}
+	tree := dominators(k)
+	p := promoter{Builder: &Builder{Kernel: k}, tree: tree, cells: findCells(k, tree), replaced: replacements{}, phis: map[*Block][]*Value{}}
 	if len(p.cells) == 0 {
 		return false
 	}
-	for _, b := range k.Blocks {
+	for _, b := range tree.order {
 		p.rewrite(b)
 	}
 	for i := 0; i < len(p.pending); i++ {
@@ -66,8 +69,8 @@ func touched(v *Value, i int) (*Variable, element) {
 	return x, element{offset + index*bytes, offset + (index+1)*bytes, typ}
 }
 
-func findCells(k *Kernel) map[*Variable][]*cell {
-	elements, stays := map[*Variable][]element{}, map[*Variable]bool{}
+func findCells(k *Kernel, tree *dominatorTree) map[*Variable][]*cell {
+	elements, writers, stays := map[*Variable][]element{}, map[*Variable][]*Block{}, map[*Variable]bool{}
 	for v := range k.values {
 		for i, arg := range v.Args {
 			if x, offset := fixedPlace(arg); x != nil {
@@ -75,20 +78,22 @@ func findCells(k *Kernel) map[*Variable][]*cell {
 				stays[x] = stays[x] || x.Space != Private || !access && (v.Op != OpAddress || len(v.Args) != 1)
 			}
 			if x, e := touched(v, i); x != nil {
-				elements[x] = append(elements[x], e)
+				if elements[x] = append(elements[x], e); v.Op == OpStore {
+					writers[x] = append(writers[x], v.Block)
+				}
 			}
 		}
 	}
 	cells := map[*Variable][]*cell{}
 	for x, all := range elements {
 		if !stays[x] {
-			cells[x] = cut(all)
+			cells[x] = cut(all, tree.meetings(writers[x]))
 		}
 	}
 	return cells
 }
 
-func cut(elements []element) []*cell {
+func cut(elements []element, meets map[*Block]bool) []*cell {
 	var bounds []int64
 	exact := map[[2]int64]Type{}
 	for _, e := range elements {
@@ -101,7 +106,7 @@ func cut(elements []element) []*cell {
 	var cells []*cell
 	for i, end := range bounds[1:] {
 		typ := cmp.Or(exact[[2]int64{bounds[i], end}], integerOf(end-bounds[i]))
-		cells = append(cells, &cell{bounds[i], end, typ, map[*Block]*Value{}, map[*Block]*Value{}})
+		cells = append(cells, &cell{bounds[i], end, typ, meets, map[*Block]*Value{}, map[*Block]*Value{}})
 	}
 	return cells
 }
@@ -181,9 +186,11 @@ func (p *promoter) reinterpret(v *Value, t Type) *Value {
 	return v
 }
 
-// latest returns what c holds after the stores seen so far in b. Where there is none it makes a
-// phi, which simplify removes if it proves needless. A variable starts as zeros.
+// latest returns what c holds after the stores seen so far in b. A variable starts as zeros.
 func (p *promoter) latest(c *cell, b *Block) *Value {
+	for b.Index > 0 && !c.meets[b] && c.atEnd[b] == nil {
+		b = p.tree.parent[b.Index]
+	}
 	if v := cmp.Or(c.atEnd[b], c.atStart[b]); v != nil {
 		return v
 	}

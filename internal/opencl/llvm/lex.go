@@ -78,11 +78,7 @@ func (s *scanner) next() string {
 		s.token = token{tokWord, s.word()}
 	default:
 		s.token = token{tokPunct, s.take(1)}
-		if c == '[' {
-			s.brackets++
-		} else if c == ']' {
-			s.brackets--
-		}
+		s.brackets += strings.Count(s.text, "[") - strings.Count(s.text, "]")
 	}
 	return left
 }

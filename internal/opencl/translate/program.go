@@ -42,8 +42,8 @@ func Program(modules []*llvm.Module) (*ir.Program, error) {
 	}
 	defined := map[string]ir.Pos{}
 	for _, s := range symbols {
-		if s.function == nil || !s.function.Kernel {
-			continue
+		if s.function == nil || !s.function.Kernel || strings.Contains(s.function.Name, "_block_invoke") {
+			continue // the last is clang's wrapper for a block that a kernel enqueues
 		}
 		name, pos := s.function.Name, position(s.function.Meta["dbg"])
 		if first, twice := defined[name]; twice {

@@ -9,9 +9,8 @@ import (
 
 const (
 	widestAccess = 16
-	// maxUnrolled is the most accesses that a transfer makes without a loop. A loop keeps a private
-	// variable in memory.
-	maxUnrolled = 256
+	// The most accesses that a transfer makes without a loop, which would keep a private variable in memory.
+	maxUnrolled, maxUnrolledPrivate = 64, 4096
 )
 
 // A mover copies or fills bytes, in the widest accesses that their alignment allows.
@@ -46,7 +45,11 @@ func (f *frame) transfer(in *llvm.Instr, kind string) {
 
 func (m mover) move(length *ir.Value) {
 	step := min(max(m.align&-m.align, 1), widestAccess)
-	if length.Op == ir.OpConst && uint64(length.Imm) <= uint64(maxUnrolled*step) {
+	limit := maxUnrolled
+	if m.toSpace == ir.Private || m.from != nil && m.fromSpace == ir.Private {
+		limit = maxUnrolledPrivate
+	}
+	if length.Op == ir.OpConst && uint64(length.Imm) <= uint64(limit*step) {
 		m.unrolled(int(length.Imm), step)
 		return
 	}

@@ -174,10 +174,10 @@ func (t *translator) retype(x *ir.Value, to ir.Type) *ir.Value {
 			x = t.Op(op, typ, x)
 		}
 	}
-	switch {
-	case x.Type == to:
+	if x.Type == to {
 		return x
-	case x.Type == ir.Bool:
+	}
+	if x.Type == ir.Bool {
 		x = t.Op(ir.OpSelect, ir.I32, x, t.Const(ir.I32, 1), t.Const(ir.I32, 0))
 	}
 	step(ir.OpBitcast, integerPart(widthOf(x.Type)).typ)

@@ -1,0 +1,135 @@
+//go:build unix
+
+package clang
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func write(t *testing.T, dir, name, text string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// watch gives the test an empty cache, and returns a report of whether clang ran since the last one.
+func watch(t *testing.T) (ran func() bool) {
+	installed, err := locate()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	mark := filepath.Join(dir, "ran")
+	t.Setenv("CLSIM_CLANG", write(t, dir, "clang", fmt.Sprintf("#!/bin/sh\n: >'%s'\nexec '%s' \"$@\"\n", mark, installed)))
+	t.Setenv("CLSIM_CACHE", filepath.Join(dir, "cache"))
+	return func() bool { return os.Remove(mark) == nil }
+}
+
+func compile(t *testing.T, dir, options string, files ...File) []byte {
+	t.Helper()
+	ir, err := Compile(dir, files, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ir
+}
+
+func TestClangRunsOnlyWhenItsResultCouldDiffer(t *testing.T) {
+	ran, dir := watch(t), t.TempDir()
+	write(t, dir, "my src/k.cl", "#include \"n #1.h\"\n#if __has_include(\"more.h\")\n#include \"more.h\"\n#endif\nkernel void k(global int *p) { *p = N; }")
+	write(t, dir, "my inc/n #1.h", "#define N 1001")
+	expect := func(when string, runs bool, n string) {
+		t.Helper()
+		ir := compile(t, dir, `-I "my inc"`, File{Name: "my src/k.cl"})
+		if got := ran(); got != runs || !bytes.Contains(ir, []byte("store i32 "+n)) {
+			t.Errorf("%s: clang ran: %v, want %v; the IR should store %s", when, got, runs, n)
+		}
+	}
+	expect("at first", true, "1001")
+	expect("again", false, "1001")
+	write(t, dir, "my inc/n #1.h", "#define N 1002")
+	expect("after a header changes", true, "1002")
+	write(t, dir, "my src/n #1.h", "#define N 1003")
+	expect("after a header is hidden", true, "1003")
+	write(t, dir, "my inc/more.h", "#undef N\n#define N 1004")
+	expect("after a missing header appears", true, "1004")
+
+	entries, _ := filepath.Glob(filepath.Join(os.Getenv("CLSIM_CACHE"), "*"))
+	for _, entry := range entries {
+		text, _ := os.ReadFile(entry)
+		write(t, "", entry, strings.ReplaceAll(string(text), "i32 1004", "i32 1005"))
+	}
+	expect("after the cache is damaged", true, "1004")
+	expect("after it is mended", false, "1004")
+	t.Setenv("CLSIM_CACHE", write(t, dir, "not a folder", ""))
+	expect("with a cache that cannot be written", true, "1004")
+}
+
+func TestTheIRIsTheSameWhereverTheSourceIs(t *testing.T) {
+	var results [][]byte
+	for _, dir := range []string{t.TempDir(), t.TempDir()} {
+		t.Setenv("CLSIM_CACHE", t.TempDir())
+		write(t, dir, "h.h", "\uFEFFint f(int x) { return x + 1; } // caf\xe9\r\n")
+		write(t, dir, "k.cl", "\uFEFF#include \"h.h\"\r\nkernel void k(global int *p) { *p = \\\r\nf(*p); }")
+		results = append(results, compile(t, dir, "", File{Name: "k.cl"}))
+	}
+	if !bytes.Equal(results[0], results[1]) {
+		t.Errorf("one folder gives\n%s\nand another\n%s", results[0], results[1])
+	}
+}
+
+func TestDiagnosticsNameTheUsersFileAndLine(t *testing.T) {
+	dir := t.TempDir()
+	const text = "\uFEFFkernel void k(read_only pipe int p) {\n  read_pipe(p, &missing);\n}"
+	write(t, dir, "k.cl", text)
+	for _, file := range []File{{Name: "k.cl"}, {Name: "k.cl", Text: []byte(text)}} {
+		_, err := Compile(dir, []File{file}, "")
+		if err == nil || !strings.HasPrefix(err.Error(), "k.cl:2:17: error: use of undeclared identifier 'missing'") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestOnlyOpenCLsBuildOptionsPass(t *testing.T) {
+	o, err := parseOptions(`-D A=(1<<3) -DS='"a b"' -I @list -g -cl-opt-disable -cl-mad-enable -cl-std=CL1.2`)
+	if want := []string{"-DA=(1<<3)", `-DS="a b"`, "-I@list", "-cl-mad-enable"}; err != nil || !slices.Equal(o.args, want) || len(o.standards) != 1 {
+		t.Errorf("got %q, %v; want %q", o, err, want)
+	}
+	for _, line := range []string{"-fplugin=p.so", "-Xclang -load", "-o out", "@list", "-Wp,-MD,out", "-cl-ext=+all", "-cl-std=c++", "-D", `-DA="`} {
+		if _, err := parseOptions(line); err == nil {
+			t.Errorf("%s is allowed", line)
+		}
+	}
+}
+
+func TestAMissingOrOldClangGetsARemedy(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	t.Setenv("CLSIM_CLANG", "")
+	expect := func(want string) {
+		t.Helper()
+		_, err := Compile(dir, []File{{Name: "k.cl", Text: []byte{}}}, "")
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "install clang 14 or newer") {
+			t.Errorf("got %v, want %q and the remedy", err, want)
+		}
+	}
+	expect("none on PATH")
+	for _, version := range []string{"9", "13"} {
+		write(t, dir, "clang-"+version, "#!/bin/sh\necho clang version "+version+".0.1")
+	}
+	expect("clang-13 is clang 13, which is too old")
+	t.Setenv("CLSIM_CLANG", "absent")
+	expect(`CLSIM_CLANG is "absent"`)
+}

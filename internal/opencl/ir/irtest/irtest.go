@@ -1,0 +1,112 @@
+// Package irtest runs a kernel for one work-item in the plainest way, for the tests of the code
+// that makes and rewrites IR. It takes kernels that are not finished, too.
+package irtest
+
+import (
+	"encoding/binary"
+	"slices"
+	"testing"
+
+	"clsim/internal/opencl/ir"
+)
+
+const maxBlocks = 1 << 20
+
+type machine struct {
+	t         testing.TB
+	objects   [][]byte // a pointer holds an object's index, from 1, above a 32-bit offset
+	variables map[*ir.Variable]uint64
+	bits      []uint64
+}
+
+// Run runs k. Each argument is the bytes of a value, or of a buffer, which the kernel may change.
+func Run(t testing.TB, k *ir.Kernel, args ...[]byte) {
+	t.Helper()
+	m := machine{t, slices.Clone(args), map[*ir.Variable]uint64{}, make([]uint64, k.NumValues)}
+	var from *ir.Block
+	b := k.Blocks[0]
+	for range maxBlocks {
+		before := slices.Clone(m.bits)
+		for _, v := range b.Values {
+			if v.Op == ir.OpPhi {
+				m.bits[v.ID] = before[v.Args[slices.Index(b.Preds, from)].ID]
+			} else {
+				m.bits[v.ID] = m.run(k, v)
+			}
+		}
+		switch from = b; {
+		case b.Exit == ir.Return:
+			return
+		case b.Exit == ir.Trap:
+			t.Fatalf("trapped in b%d of\n%v", b.Index, k)
+		case b.Exit == ir.Jump || m.bits[b.Cond.ID] != 0:
+			b = b.Succs[0]
+		default:
+			b = b.Succs[1]
+		}
+	}
+	t.Fatalf("no end to\n%v", k)
+}
+
+func (m *machine) run(k *ir.Kernel, v *ir.Value) uint64 {
+	args := make([]uint64, max(len(v.Args), 3))
+	for i, arg := range v.Args {
+		args[i] = m.bits[arg.ID]
+	}
+	switch v.Op {
+	case ir.OpConst:
+		return uint64(v.Imm)
+	case ir.OpItem:
+		return 0
+	case ir.OpParam:
+		pointer := uint64(v.Imm+1) << 32
+		if k.Params[v.Imm].Kind == ir.ByValue {
+			return m.load(pointer+uint64(v.Scale), v.Mem, 0)
+		}
+		return pointer
+	case ir.OpVariable:
+		return m.variable(v.Var)
+	case ir.OpAddress:
+		if v.Signed {
+			args[1] = uint64(int32(args[1]))
+		}
+		return args[0] + args[1]*uint64(v.Scale) + uint64(v.Imm)
+	case ir.OpLoad:
+		return m.load(args[0], v.Mem, 0)
+	case ir.OpExtract:
+		return m.load(m.bits[v.Args[0].Args[0].ID], v.Args[0].Mem, int(v.Imm))
+	case ir.OpStore:
+		for i := range v.Mem.Count {
+			copy(m.element(args[0], v.Mem, i), binary.LittleEndian.AppendUint64(nil, args[1+i]))
+		}
+		return 0
+	}
+	if v.Op > ir.OpFloatToU {
+		m.t.Fatalf("cannot run `%v`", v)
+	}
+	return ir.Eval(v.Op, v.Type, v.Args[0].Type)(args[0], args[1], args[2])
+}
+
+func (m *machine) variable(x *ir.Variable) uint64 {
+	if m.variables[x] == 0 {
+		contents := make([]byte, x.Size)
+		copy(contents, x.Init)
+		m.objects = append(m.objects, contents)
+		m.variables[x] = uint64(len(m.objects)) << 32
+		for _, p := range x.Pointers {
+			binary.LittleEndian.PutUint64(contents[p.At:], m.variable(p.To)+uint64(p.Offset))
+		}
+	}
+	return m.variables[x]
+}
+
+func (m *machine) element(pointer uint64, a ir.Access, i int) []byte {
+	start := int(uint32(pointer)) + i*a.Bytes
+	return m.objects[pointer>>32-1][start : start+a.Bytes]
+}
+
+func (m *machine) load(pointer uint64, a ir.Access, i int) uint64 {
+	var word [8]byte
+	copy(word[:], m.element(pointer, a, i))
+	return binary.LittleEndian.Uint64(word[:])
+}
