@@ -31,9 +31,12 @@ type Launch struct {
 	ID        int // in the order of enqueueing
 	Name      string
 	Call      exec.Call
-	Pipes     []*pipes.End // by argument; nil for the other arguments
+	Pipes     []*pipes.End // by handle: the arguments, nil where no pipe, then the kernel's channels
 	MaxGroups int          // the most resident at once; 0 is no limit
-	Account   *mem.Account
+	// Autorun launches start again whenever they end, at no cost. They take no turn among the
+	// kernels that the device runs at once, and call Done only with a fault.
+	Autorun bool
+	Account *mem.Account
 
 	// Done is called once, when the launch has ended or has faulted. After a fault the device
 	// cannot go on.
@@ -60,7 +63,26 @@ type Stats struct {
 	BankConflicts int64  `json:"bank_conflicts"` // passes through the banks beyond the least
 
 	Cycles   WaveCycles `json:"wave_cycles"`
+	Loops    []Loop     `json:"loops,omitempty"`
 	Warnings []string   `json:"-"`
+}
+
+// A Loop is a pipeline on an FPGA: a loop of the source, or the kernel's own body.
+type Loop struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Overlaps is "iterations" or "work-items".
+	Overlaps string `json:"overlaps"`
+	Interval int    `json:"interval"`
+	// Cause is what set Interval: none, data, memory, ports, exit, pragma or serial.
+	Cause      string `json:"cause"`
+	Dependence string `json:"dependence,omitempty"` // the cause in words, with its lines
+	Depth      int    `json:"depth"`
+
+	Iterations  int64     `json:"iterations"`
+	BusyCycles  sim.Cycle `json:"busy_cycles"`  // with an iteration inside
+	StallCycles sim.Cycle `json:"stall_cycles"` // in which one waited for memory or a pipe
+	StallShare  float64   `json:"stall_share"`
 }
 
 // WaveCycles say where resident wavefronts' cycles went, summed over wavefronts.
@@ -99,5 +121,5 @@ type Wait struct {
 	Pos        ir.Pos
 	Pipe       *pipes.Pipe
 	Packets    int // the most that one of the failed calls asked for
-	Wavefronts int
+	Wavefronts int // on an FPGA, the iterations or work-items held there
 }

@@ -10,7 +10,10 @@
 //   - No value is unused unless it has an effect.
 package ir
 
-import "strconv"
+import (
+	"math"
+	"strconv"
+)
 
 // Type is the type of a scalar. A value's bits are held in a uint64, zero-extended, except
 // that true is all ones.
@@ -56,9 +59,32 @@ func (p Pos) String() string {
 type Program struct {
 	Kernels   []*Kernel
 	Variables []*Variable // all Global and Constant ones
+	Channels  []*Channel  // in the order of the source, an array's elements in row-major order
+	// Autorun is the kernels that start with the machine, which Kernels leaves out. Each copy that
+	// num_compute_units asks for is a kernel of its own, named as in "pe[1][2]".
+	Autorun []*Kernel
 	// Refused says, by name, why a kernel is missing from Kernels: it uses something unsupported.
 	Refused  map[string]error
 	Compiler string // the version of clang that made the IR
+}
+
+// A Channel is a pipe that the source declares: an Intel channel, an element of an array of them,
+// or a Xilinx pipe.
+type Channel struct {
+	Name     string // with its indices, as in "taps[2]"
+	Array    string // without them
+	Pos      Pos
+	TypeName string // of a packet; may be empty
+	Size     int    // a packet's bytes
+	Depth    int
+	IO       string // the name in its io attribute, if it has one
+}
+
+// A ChannelUse is what a kernel may do with a channel. In the kernel, a pipe is a handle: an
+// argument's index, or the number of arguments plus the index of the channel's use.
+type ChannelUse struct {
+	Channel       *Channel
+	Reads, Writes bool
 }
 
 // A Variable is memory that the source declares.
@@ -96,6 +122,8 @@ type Param struct {
 	Kind     ParamKind
 	Space    Space // of a pointer
 	Const    bool  // the pointer is to const
+	Restrict bool
+	Depth    *int // a pipe's depth attribute, if it has one
 	// Size is the bytes of a value, or of a pipe's packet; 0 for a pipe that the kernel never uses
 	// and whose packet type is not built in.
 	Size int
@@ -116,6 +144,11 @@ type Kernel struct {
 	NumValues int         // every Value.ID is below it
 	// RequiredGroup is reqd_work_group_size, or zeros.
 	RequiredGroup [3]int
+	Channels      []ChannelUse
+
+	SingleItem   bool // max_global_work_dim(0)
+	ComputeUnits int  // num_compute_units of a kernel that the host launches, or 0
+	SIMD         int  // num_simd_work_items, or 0
 }
 
 // Exit is how a block ends.
@@ -148,7 +181,16 @@ type Hints struct {
 	// Unroll is a count that the compiler left undone, 1 for a loop that must not be unrolled
 	// (further), or 0.
 	Unroll int
+	// Interval is the initiation interval that #pragma ii asks for, or 0.
+	Interval int
+	// SafeDistance is #pragma ivdep's promise that iterations closer than this do not depend on each
+	// other through memory. It is Independent without a safelen, and 0 without the pragma.
+	SafeDistance int
+	Serial       bool // #pragma disable_loop_pipelining
 }
+
+// Independent is the SafeDistance of iterations that never depend on each other through memory.
+const Independent = math.MaxInt32
 
 // A Loop is a natural loop: the blocks from Header to Latch.
 type Loop struct {
@@ -181,6 +223,8 @@ type Value struct {
 	Scope  Scope     // OpAtomic, OpFence, OpBarrier, OpCollective, OpPipe
 	Order  Order     // OpAtomic, OpFence, OpBarrier
 	Reduce Combine   // OpAtomic, OpCollective
+	// Blocking is for a PipeRead or PipeWrite that waits until it succeeds. Its status is 0.
+	Blocking bool
 }
 
 // Access describes the memory that an operation touches: Count elements, back to back.
