@@ -125,6 +125,6 @@ func amdQuery(s *step) stage {
 	} else {
 		s.load(amdCapacity())
 	}
-	s.order.query(s.call)
+	s.order.query(s.end, s.call)
 	return finished
 }

@@ -51,13 +51,17 @@ func (e *End) Step(c *Call, now sim.Time, port mem.Port, reply *mem.Reply) (done
 	if s.next != nil {
 		return false, nil
 	}
-	e.Pipe.failed[s.side] += int64(c.Failed)
-	if s.side == writing {
-		e.FailedWrites += int64(c.Failed)
-	} else {
-		e.FailedReads += int64(c.Failed)
-	}
+	e.countFailures(s.side, int64(c.Failed))
 	return true, nil
+}
+
+func (e *End) countFailures(d direction, lanes int64) {
+	e.Pipe.failed[d] += lanes
+	if d == writing {
+		e.FailedWrites += lanes
+	} else {
+		e.FailedReads += lanes
+	}
 }
 
 // direction is a side of a pipe.

@@ -116,7 +116,7 @@ func intelAccess(s *step) stage {
 }
 
 func intelQuery(s *step) stage {
-	s.order.query(s.call)
+	s.order.query(s.end, s.call)
 	if s.call.Op == ir.PipeCapacity {
 		return intelLoadSlots(s)
 	}

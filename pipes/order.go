@@ -21,12 +21,15 @@ type order struct {
 	origin   uint64 // the packet at position 0
 	changes  uint64
 	usage    usage
+	fifo     *fifo // nil for a ring
+	outside  outside
 }
 
 // A side is the readers or the writers.
 type side struct {
 	claimed uint64 // packets given out
 	settled uint64 // packets before the oldest reservation that is not committed
+	shown   uint64 // of those, the ones that the other side can see: in a ring, all
 	open    queue[reservation]
 }
 
@@ -63,7 +66,7 @@ const statusFailed = math.MaxUint32
 func newOrder(s Spec, base mem.Address) order {
 	h := fnv.New32a()
 	_, _ = fmt.Fprint(h, s.Name, "@", base) // a hash takes every write
-	return order{capacity: uint64(s.Packets), store: newStore(s), tag: uint64(h.Sum32())%(1<<tagBits-1) + 1}
+	return order{capacity: uint64(s.Packets), store: newStore(s), tag: uint64(h.Sum32())%(1<<tagBits-1) + 1, usage: usage{until: -1}}
 }
 
 // held is the packets that have been added and not yet removed.
@@ -72,9 +75,16 @@ func (o *order) held() uint64 { return o.sides[writing].settled - o.sides[readin
 // available is the packets that one side could claim now.
 func (o *order) available(d direction) uint64 {
 	if d == writing {
-		return o.sides[reading].settled + o.capacity - o.sides[writing].claimed
+		return o.roomAfter(o.sides[reading].shown)
 	}
-	return o.sides[writing].settled - o.sides[reading].claimed
+	return o.sides[writing].shown - o.sides[reading].claimed
+}
+
+// room is the free slots, with those that a FIFO's readers have freed in this cycle.
+func (o *order) room() uint64 { return o.roomAfter(o.sides[reading].settled) }
+
+func (o *order) roomAfter(read uint64) uint64 {
+	return o.capacity - min(o.capacity, o.sides[writing].claimed-read)
 }
 
 // fitting is the number of lanes that would succeed if the call made its claim now.
@@ -226,12 +236,28 @@ func (o *order) settle(d direction, r *reservation) {
 		r.end.Read += int64(r.count)
 	}
 	s := &o.sides[d]
+	before := s.settled
 	for !s.open.empty() && s.open.at(s.open.head).committed {
 		s.settled += s.open.pop().count
 	}
 	o.store.release(o.sides[reading].settled)
-	o.usage.peak = max(o.usage.peak, o.held())
 	o.changes++
+	switch f := o.fifo; {
+	case s.settled == before:
+	case f == nil:
+		s.shown = s.settled
+		if o.outside.drain != nil {
+			o.drain()
+		}
+		if len(o.outside.supply) > 0 {
+			o.refill()
+		}
+		o.usage.peak = max(o.usage.peak, o.held())
+	case d == writing:
+		o.send(max(o.now(), f.filled) + f.latency)
+	default:
+		o.free()
+	}
 }
 
 // find gives the open reservation that id names.
@@ -256,14 +282,22 @@ func (o *order) find(e *End, d direction, id uint64) (*reservation, error) {
 }
 
 // query answers get_pipe_num_packets or get_pipe_max_packets.
-func (o *order) query(c *Call) {
+func (o *order) query(e *End, c *Call) {
 	answer := o.capacity
 	if c.Op == ir.PipeCount {
-		answer = o.held()
+		answer = o.sides[writing].seenBy(e.Written > 0) - o.sides[reading].seenBy(e.Read > 0)
 	}
 	for lane := range c.Lanes {
 		c.Results[lane] = answer
 	}
+}
+
+// seenBy is the packets that the side has settled, as one of its own ends or another sees them.
+func (s *side) seenBy(own bool) uint64 {
+	if own {
+		return s.settled
+	}
+	return s.shown
 }
 
 // rewind gives the next packet position 0, if readers have claimed all that writers have.

@@ -186,7 +186,7 @@ func TestAnImpossibleSpecIsRefusedByField(t *testing.T) {
 		"packet_bytes: is 0":                {"p", 0, 1, Memory, AMD},
 		"packets: is 0":                     {"p", 4, 0, Memory, AMD},
 		"exceed the limit of 64 GiB":        {"p", 1024, 1 << 30, Memory, AMD},
-		`"fifo", which is not supported`:    {"p", 4, 1, FIFO, AMD},
+		"packets: is -1 but must be from 0": {"p", 4, -1, FIFO, ""},
 		`placement: is "disk"`:              {"p", 4, 1, "disk", AMD},
 		"must be one of streaming, amd, in": {"p", 4, 1, Memory, "nvidia"},
 	} {

@@ -30,7 +30,7 @@ const (
 	maxPipeBytes   = 64 << 30
 )
 
-// A Spec describes a pipe.
+// A Spec describes a pipe. A FIFO needs no protocol, and one of 0 packets is a rendezvous.
 type Spec struct {
 	Name                 string
 	PacketBytes, Packets int
@@ -41,17 +41,25 @@ type Spec struct {
 func (s Spec) Check() error {
 	var c param.Checker
 	param.Range(&c, "packet_bytes", s.PacketBytes, 1, maxPacketBytes)
-	param.Range(&c, "packets", s.Packets, 1, maxPackets)
+	least := 1
+	if s.Placement == FIFO {
+		least = 0
+	}
+	param.Range(&c, "packets", s.Packets, least, maxPackets)
 	c.Require(int64(s.Packets)*int64(s.PacketBytes) <= maxPipeBytes, "packets",
 		"is %d, but that many packets of %d bytes exceed the limit of %d GiB", s.Packets, s.PacketBytes, maxPipeBytes>>30)
-	c.Require(s.Placement != FIFO, "placement", "is %q, which is not supported yet; use %s", FIFO, Memory)
-	c.OneOf("placement", s.Placement, Memory)
-	c.OneOf("protocol", s.Protocol, Streaming, AMD, Intel)
+	c.OneOf("placement", s.Placement, Memory, FIFO)
+	if s.Placement != FIFO || s.Protocol != "" {
+		c.OneOf("protocol", s.Protocol, Streaming, AMD, Intel)
+	}
 	return c.Err()
 }
 
-// Footprint is the memory that the pipe's header and slots take.
+// Footprint is the memory that the pipe's header and slots take. A FIFO takes none.
 func Footprint(s Spec) mem.Bytes {
+	if s.Placement == FIFO {
+		return 0
+	}
 	r := newRing(s, 0)
 	return r.headerBytes + mem.Bytes(r.slots*r.packetBytes)
 }
@@ -66,7 +74,7 @@ type Pipe struct {
 	lostSwaps int64
 }
 
-// New returns an empty pipe whose footprint starts at base, a multiple of mem.BlockBytes.
+// New returns an empty ring whose footprint starts at base, a multiple of mem.BlockBytes.
 func New(s Spec, base mem.Address) *Pipe {
 	return &Pipe{spec: s, order: newOrder(s, base), ring: newRing(s, base)}
 }
@@ -77,8 +85,9 @@ func (p *Pipe) Name() string { return p.spec.Name }
 // Spec is what the pipe was made from.
 func (p *Pipe) Spec() Spec { return p.spec }
 
-// Changes counts the times that anything a call could observe has changed: every claim and
-// every commit. Failed calls, queries and accesses within a reservation leave it alone.
+// Changes counts the times that anything a call could observe has changed: every claim,
+// commit and arrival. Queries and accesses within a reservation leave it alone, and so do failed
+// calls, except one that starts to wait at a rendezvous.
 func (p *Pipe) Changes() uint64 { return p.order.changes }
 
 // An End is one launch's use of a pipe.

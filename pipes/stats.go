@@ -13,10 +13,12 @@ type Stats struct {
 	PeakFill      int64
 	MeanFill      float64
 	// Full and Empty are how long a writer, or a reader, could not have got one packet.
-	Full, Empty               sim.Time
-	FailedWrites, FailedReads int64
-	LostSwaps                 int64 // lanes' compare-and-swaps that had to be tried again
-	Writing, Reading          Uncommitted
+	Full, Empty sim.Time
+	// WriterStalled and ReaderStalled are how long a blocking Put, or Get, was waiting.
+	WriterStalled, ReaderStalled sim.Time
+	FailedWrites, FailedReads    int64
+	LostSwaps                    int64 // lanes' compare-and-swaps that had to be tried again
+	Writing, Reading             Uncommitted
 }
 
 // Uncommitted describes one side's reservations that have not been committed.
@@ -29,15 +31,20 @@ type Uncommitted struct {
 func (p *Pipe) Stats(now sim.Time) Stats {
 	o := &p.order
 	u := o.usage
-	u.extend(o, now)
+	if 0 <= u.until && u.until < now {
+		u.extend(o, now)
+	}
 	s := Stats{
-		Capacity: int64(o.capacity),
+		Capacity: int64(p.spec.Packets),
 		Written:  int64(o.sides[writing].settled), Read: int64(o.sides[reading].settled),
-		Held: int64(o.held()), PeakFill: int64(u.peak),
+		Held: int64(o.held()), PeakFill: int64(max(u.peak, o.held())),
 		Full: u.blocked[writing], Empty: u.blocked[reading],
 		FailedWrites: p.failed[writing], FailedReads: p.failed[reading],
 		LostSwaps: p.lostSwaps,
 		Writing:   o.summarize(writing), Reading: o.summarize(reading),
+	}
+	if f := o.fifo; f != nil {
+		s.WriterStalled, s.ReaderStalled = f.lines[writing].stalledUntil(now), f.lines[reading].stalledUntil(now)
 	}
 	if u.until > u.since {
 		s.MeanFill = u.fillTime / float64(u.until-u.since)
@@ -58,32 +65,47 @@ func (o *order) summarize(d direction) (u Uncommitted) {
 
 // usage is a pipe's state summed over time.
 type usage struct {
-	started      bool
-	since, until sim.Time
+	since, until sim.Time    // until is negative before the first call
 	blocked      [2]sim.Time // by direction
 	fillTime     float64
 	peak         uint64
 }
 
+// now is the instant of the latest call.
+func (o *order) now() sim.Time { return o.usage.until }
+
 // tick must come before anything that may change the pipe at the instant now.
 func (o *order) tick(now sim.Time) {
-	if !o.usage.started {
-		o.usage = usage{started: true, since: now, until: now}
+	if now > o.usage.until {
+		o.advance(now)
 	}
-	o.usage.extend(o, now)
 }
 
-// extend takes the pipe to have been as it is from u.until to now.
+func (o *order) advance(now sim.Time) {
+	if o.usage.until < 0 {
+		o.usage.since, o.usage.until = now, now
+	}
+	o.usage.extend(o, now)
+	if o.fifo != nil {
+		o.startCycle(now)
+	}
+}
+
+// extend takes the pipe to have had no call from u.until to now.
 func (u *usage) extend(o *order, now sim.Time) {
-	span := now - u.until
-	if span <= 0 || !u.started {
+	from, held := u.until, o.held()
+	u.until, u.peak = now, max(u.peak, held)
+	u.fillTime += float64(float64(int64(held)) * float64(now-from))
+	if o.room() == 0 && (o.capacity > 0 || !o.fifo.demand && o.fifo.lines[reading].waiting() == 0) {
+		u.blocked[writing] += now - from
+	}
+	if o.available(reading) > 0 {
 		return
 	}
-	u.until = now
-	u.fillTime += float64(float64(o.held()) * float64(span))
-	for d := range u.blocked {
-		if o.available(direction(d)) == 0 {
-			u.blocked[d] += span
-		}
+	switch f := o.fifo; {
+	case f != nil && !f.transit.empty():
+		u.blocked[reading] += min(now, f.transit.at(f.transit.head).at) - from
+	case o.capacity > 0 || f.lines[writing].waiting() == 0:
+		u.blocked[reading] += now - from
 	}
 }

@@ -52,6 +52,6 @@ func streamingQuery(s *step) stage {
 	if s.call.Op == ir.PipeCount {
 		s.load(streamingLine(writing))
 	}
-	s.order.query(s.call)
+	s.order.query(s.end, s.call)
 	return finished
 }

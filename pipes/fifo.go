@@ -1,0 +1,137 @@
+package pipes
+
+import (
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// A fifo is what the fifo placement adds to a pipe's order. Calls at one instant are in one cycle.
+type fifo struct {
+	*Fabric
+	transit queue[arrival]
+	filled  sim.Time // when the fabric has moved all the packets written so far
+	lines   [2]line  // by direction
+
+	// At depth 0, a read that failed asks for one packet.
+	demand      bool
+	demandSince sim.Time
+}
+
+// An arrival is when the packets before a number become readable.
+type arrival struct {
+	before uint64
+	at     sim.Time
+}
+
+// OnChip reports whether the pipe is a FIFO.
+func (p *Pipe) OnChip() bool { return p.order.fifo != nil }
+
+// InTransit reports whether packets will become readable after now with no further call. Until
+// they have, a reader that polls is not stuck, though Changes stands still.
+func (p *Pipe) InTransit(now sim.Time) bool {
+	f := p.order.fifo
+	return f != nil && !f.transit.empty() && f.transit.at(f.transit.tail-1).at > now
+}
+
+// Grow raises a FIFO's depth to packets, if it is less, and wakes its waiting writers. They are
+// told the instant of the FIFO's latest call, which may have passed.
+func (p *Pipe) Grow(packets int) {
+	o := &p.order
+	if o.fifo == nil || packets <= p.spec.Packets {
+		return
+	}
+	p.spec.Packets, o.capacity = packets, uint64(packets)
+	o.changes++
+	o.wake(writing)
+}
+
+// Put writes one packet to a FIFO, and reports whether it has. With a nil w the call is
+// non-blocking. Otherwise false means that w waits, and will be told when to call again.
+// The instants of a FIFO's calls must not go back.
+func (e *End) Put(now sim.Time, packet []byte, w Waiter) bool {
+	o := &e.Pipe.order
+	o.tick(now)
+	if o.fifo.lines[writing].calls == 0 && o.sides[writing].claimed-o.sides[reading].shown < o.capacity {
+		o.put(e, packet)
+		return true
+	}
+	return o.offer(e, writing, packet, w)
+}
+
+// Get is like Put, but reads. A non-blocking call that fails zeroes the packet.
+func (e *End) Get(now sim.Time, packet []byte, w Waiter) bool {
+	o := &e.Pipe.order
+	o.tick(now)
+	if o.fifo.lines[reading].calls == 0 && o.sides[reading].claimed < o.sides[writing].shown {
+		o.get(e, packet)
+		return true
+	}
+	return o.offer(e, reading, packet, w)
+}
+
+// put adds a packet for which there is room.
+func (o *order) put(e *End, packet []byte) {
+	s := &o.sides[writing]
+	o.store.write(s.claimed, packet)
+	e.Written++
+	if s.takeOne(e) {
+		o.send(max(o.now(), o.fifo.filled) + o.fifo.latency)
+	}
+	o.changes++
+}
+
+// get removes a packet that is readable.
+func (o *order) get(e *End, packet []byte) {
+	s := &o.sides[reading]
+	o.store.read(s.claimed, packet)
+	e.Read++
+	e.ReadBytes += mem.Bytes(len(packet))
+	if s.takeOne(e) {
+		o.store.release(s.settled)
+		o.free()
+	}
+	o.changes++
+}
+
+// takeOne claims and commits a packet. It reports false if an earlier reservation holds it up.
+func (s *side) takeOne(e *End) (settled bool) {
+	s.claimed++
+	if s.open.empty() {
+		s.settled++
+		return true
+	}
+	*s.open.push() = reservation{run: run{count: 1}, committed: true, end: e}
+	return false
+}
+
+// send starts the packets that writers have just settled on their way.
+func (o *order) send(arrives sim.Time) {
+	if o.outside.drain != nil {
+		o.drain()
+		return
+	}
+	f := o.fifo
+	*f.transit.push() = arrival{o.sides[writing].settled, arrives}
+	if f.lines[reading].calls > 0 {
+		o.wake(reading)
+	}
+}
+
+// free follows the settling of reads.
+func (o *order) free() {
+	if len(o.outside.supply) > 0 {
+		o.refill()
+	}
+	if o.fifo.lines[writing].calls > 0 {
+		o.wake(writing)
+	}
+}
+
+// startCycle shows each side what the other has done in earlier cycles.
+func (o *order) startCycle(now sim.Time) {
+	o.sides[reading].shown = o.sides[reading].settled
+	for t := &o.fifo.transit; !t.empty() && t.at(t.head).at <= now; {
+		o.sides[writing].shown = t.pop().before
+		o.changes++
+	}
+}
