@@ -1,0 +1,78 @@
+package fpga
+
+import (
+	"maps"
+	"slices"
+
+	"clsim/internal/opencl/builtin"
+	"clsim/internal/param"
+	"clsim/internal/pipeline"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// Params describe an FPGA and what its compiler builds. Cycles are those of Clock.
+type Params struct {
+	Clock         sim.Hz    `json:"clock"`
+	LaunchLatency sim.Cycle `json:"launch_latency"` // from a launch's start to its first work-item
+	MaxGroupSize  int       `json:"max_group_size"`
+	// GroupsInFlight is the most work-groups inside a compute unit whose kernel has barriers or
+	// local memory.
+	GroupsInFlight int `json:"groups_in_flight"`
+	pipeline.Target
+}
+
+const maxLatency = 1 << 12
+
+// Check reports the first impossible parameter.
+func (p *Params) Check() error {
+	var c param.Checker
+	param.Range(&c, "clock", p.Clock, 1e6, 1e11)
+	param.Range(&c, "launch_latency", p.LaunchLatency, 0, 1<<24)
+	param.Range(&c, "max_group_size", p.MaxGroupSize, 1, 1<<16)
+	param.Range(&c, "groups_in_flight", p.GroupsInFlight, 1, 1024)
+
+	o := &p.Operations
+	latencies := map[string]float64{
+		"logic": o.Logic, "add": o.Add, "multiply": o.Multiply, "divide": o.Divide, "convert": o.Convert,
+		"float_compare": o.FloatCompare, "float_add": o.FloatAdd, "float_multiply": o.FloatMultiply,
+		"float_divide": o.FloatDivide, "double_add": o.DoubleAdd, "double_multiply": o.DoubleMultiply,
+		"double_divide": o.DoubleDivide, "accumulate": o.Accumulate, "pipe": o.Pipe,
+	}
+	for _, name := range slices.Sorted(maps.Keys(latencies)) {
+		param.Range(&c, "operations."+name, latencies[name], 0, maxLatency)
+	}
+	p.checkFunctions(&c)
+
+	global := &p.GlobalMemory
+	param.PowerOfTwo(&c, "global_memory.word", global.Word, mem.WordBytes, mem.BlockBytes)
+	param.Range(&c, "global_memory.burst", global.Burst, 1, 256)
+	param.Range(&c, "global_memory.load_latency", global.LoadLatency, 1, maxLatency)
+	param.Range(&c, "global_memory.store_latency", global.StoreLatency, 1, maxLatency)
+	param.Range(&c, "global_memory.stores_in_flight", global.StoresInFlight, 1, 1<<16)
+	param.Range(&c, "global_memory.atomic_interval", global.AtomicInterval, 1, maxLatency)
+
+	local := &p.LocalMemory
+	param.Range(&c, "local_memory.size", local.Size, 0, mem.Bytes(256<<20))
+	param.Range(&c, "local_memory.ports", local.Ports, 1, 64)
+	param.Range(&c, "local_memory.replicas", local.Replicas, 1, 1024)
+	param.Range(&c, "local_memory.load_latency", local.LoadLatency, 0, maxLatency)
+	param.Range(&c, "local_memory.store_latency", local.StoreLatency, 1, maxLatency)
+	param.Range(&c, "local_memory.register_bytes", local.RegisterBytes, 0, mem.Bytes(1<<20))
+	return c.Err()
+}
+
+func (p *Params) checkFunctions(c *param.Checker) {
+	var known []string
+	for _, name := range append(builtin.MathNames(), "default", "sqrt", "rsqrt") {
+		known = append(known, name, name+"_double")
+	}
+	for _, name := range []string{"default", "default_double"} {
+		_, ok := p.Functions[name]
+		c.Require(ok, "functions", "must have an entry named %s", name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Functions)) {
+		c.Named("functions."+name, name, "is not a built-in function", known)
+		param.Range(c, "functions."+name, p.Functions[name], 0, maxLatency)
+	}
+}

@@ -1,0 +1,2 @@
+// Package pipeline schedules a kernel as an FPGA compiler would.
+package pipeline
