@@ -43,6 +43,19 @@ func addPipes(t table) {
 		add("get_pipe_num_packets"+end, "i:z", ir.PipeCount, ir.ScopeItem, pipeCall.plain)
 		add("get_pipe_max_packets"+end, "i:z", ir.PipeCapacity, ir.ScopeItem, pipeCall.plain)
 	}
+	// The prelude for FPGAs turns channel calls into these.
+	waiting := func(expand func(pipeCall) []*ir.Value) func(pipeCall) []*ir.Value {
+		return func(p pipeCall) []*ir.Value {
+			p.blocking = true
+			return expand(p)
+		}
+	}
+	add("clsim_channel_read", "i:zz", ir.PipeRead, ir.ScopeItem, waiting(pipeCall.readOrClear))
+	add("clsim_channel_write", "i:zz", ir.PipeWrite, ir.ScopeItem, waiting(pipeCall.write))
+	add("clsim_channel_try_read", "i:zz", ir.PipeRead, ir.ScopeItem, pipeCall.readOrClear)
+	add("clsim_channel_try_write", "i:zz", ir.PipeWrite, ir.ScopeItem, pipeCall.write)
+	add("clsim_channel_count", "i:z", ir.PipeCount, ir.ScopeItem, pipeCall.plain)
+	add("clsim_channel_capacity", "i:z", ir.PipeCapacity, ir.ScopeItem, pipeCall.plain)
 	// The prelude defines CLK_NULL_RESERVE_ID as this call.
 	t.add("__clsim_null_reserve_id", "z:", func(x *expansion) []*ir.Value { return one(x.Const(ir.I64, ir.NoReservation)) })
 	t.add("is_valid_reserve_id", "b:z", each(func(x *expansion, a ...*ir.Value) *ir.Value {
@@ -57,6 +70,8 @@ type pipeCall struct {
 	last   int       // the last argument before the size and alignment
 	packet ir.Access // the whole of it
 	piece  ir.Access // as much of it as one load or store moves
+
+	blocking bool
 }
 
 func newPipeCall(x *expansion, call ir.PipeCall, scope ir.Scope) (pipeCall, error) {
@@ -83,7 +98,7 @@ func (p pipeCall) issue(n int, words ...*ir.Value) *ir.Value {
 	for i := range n {
 		args = append(args, p.arg(i))
 	}
-	return p.Add(ir.Value{Op: ir.OpPipe, Imm: int64(p.call), Scope: p.scope, Mem: p.packet, Args: append(args, words...)})
+	return p.Add(ir.Value{Op: ir.OpPipe, Imm: int64(p.call), Scope: p.scope, Mem: p.packet, Blocking: p.blocking, Args: append(args, words...)})
 }
 
 // plain is a call that moves no packet.
@@ -109,23 +124,36 @@ func (p pipeCall) write() []*ir.Value {
 }
 
 func (p pipeCall) read() []*ir.Value {
-	call := p.issue(p.last)
-	status := p.Extract(call, 0, ir.I32)
-	words := make([]*ir.Value, (p.packet.Size()+wordBytes-1)/wordBytes)
-	for i := range words {
-		words[i] = p.Extract(call, 1+i, ir.I32)
-	}
-	p.If(p.compareTo(ir.OpEq, status, 0), func() {
-		for at := 0; at < p.packet.Size(); at += p.piece.Size() {
-			elements := words[at/wordBytes:][:p.piece.Count]
-			if p.piece.Bytes < wordBytes {
-				shifted := p.opImm(ir.OpShrU, elements[0], int64(at%wordBytes*8))
-				elements = one(p.cut(number{bits: 8 * p.piece.Bytes}, shifted))
-			}
-			p.Store(p.address(at), p.piece, elements...)
-		}
-	})
+	status, words := p.receive()
+	p.If(p.compareTo(ir.OpEq, status, 0), func() { p.store(words) })
 	return one(status)
+}
+
+// readOrClear leaves zeros if there is no packet, so the result never depends on an earlier one.
+func (p pipeCall) readOrClear() []*ir.Value {
+	status, words := p.receive()
+	p.store(words)
+	return one(status)
+}
+
+func (p pipeCall) receive() (status *ir.Value, words []*ir.Value) {
+	call := p.issue(p.last)
+	status = p.Extract(call, 0, ir.I32)
+	for i := range (p.packet.Size() + wordBytes - 1) / wordBytes {
+		words = append(words, p.Extract(call, 1+i, ir.I32))
+	}
+	return status, words
+}
+
+func (p pipeCall) store(words []*ir.Value) {
+	for at := 0; at < p.packet.Size(); at += p.piece.Size() {
+		elements := words[at/wordBytes:][:p.piece.Count]
+		if p.piece.Bytes < wordBytes {
+			shifted := p.opImm(ir.OpShrU, elements[0], int64(at%wordBytes*8))
+			elements = one(p.cut(number{bits: 8 * p.piece.Bytes}, shifted))
+		}
+		p.Store(p.address(at), p.piece, elements...)
+	}
 }
 
 // address points into the caller's copy of the packet.

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"clsim/internal/opencl/clang/dialect"
 )
 
 // A cache entry is named after all that is known before clang runs. It holds a line with the digest
@@ -29,7 +31,7 @@ func (j *job) entry() string {
 		}
 		dir = filepath.Join(base, "clsim")
 	}
-	key := fmt.Appendf(nil, "%q %s", j.identity, digest(unit(j.files)))
+	key := fmt.Appendf(nil, "%q %s %s", j.identity, digest(unit(j.files)), digest(dialect.Identity()))
 	for _, standard := range j.standards {
 		key = fmt.Appendf(key, " %q", j.arguments(standard))
 	}

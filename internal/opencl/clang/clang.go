@@ -123,7 +123,7 @@ func (j *job) compile() (output, error) {
 func (j *job) compileUnit(files []source) (output, error) {
 	var failure error
 	for _, standard := range j.standards {
-		out, err := j.run(standard, unit(files))
+		out, err := j.build(standard, files)
 		if err == nil {
 			return out, nil
 		}
@@ -174,7 +174,8 @@ func (j *job) arguments(standard string) []string {
 	return args
 }
 
-func (j *job) run(standard string, text []byte) (output, error) {
+// run gives clang the text. Even when that fails, it lists the files that were read if it can.
+func (j *job) run(args []string, text []byte) (output, error) {
 	scratch, err := os.MkdirTemp("", "clsim")
 	if err != nil {
 		return output{}, err
@@ -187,20 +188,21 @@ func (j *job) run(standard string, text []byte) (output, error) {
 
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, j.path, append(j.arguments(standard), "-MMD", "-MF", rule, "-MT", "ir", "-o", "-", "-")...)
+	cmd := exec.CommandContext(ctx, j.path, append(args, "-MMD", "-MF", rule, "-MT", "ir", "-o", "-", "-")...)
 	var messages bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = j.dir, environment(), bytes.NewReader(text), &messages
 	ir, err := cmd.Output()
+	made, unread := os.ReadFile(rule)
+	read := prerequisites(string(made))
 	switch {
 	case ctx.Err() != nil:
 		return output{}, fmt.Errorf("%s did not finish within %v", j.path, timeLimit)
 	case err != nil && messages.Len() == 0:
 		return output{}, fmt.Errorf("running %s: %w", j.path, err)
 	case err != nil:
-		return output{}, errors.New(tidy(messages.String()))
+		return output{read: read}, errors.New(tidy(messages.String()))
 	}
-	made, err := os.ReadFile(rule)
-	return output{ir, prerequisites(string(made))}, err
+	return output{ir, read}, unread
 }
 
 // environment is ours, less what would change clang's output behind the cache's back.

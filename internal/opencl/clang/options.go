@@ -93,7 +93,9 @@ func flags(standard string) []string {
 		"-mllvm", "-disable-vector-combine", // it splits a vector load whose lanes are used one by one
 		// Only a pragma unrolls. -fno-unroll-loops would also mark every loop as the pragma nounroll does.
 		"-mllvm", "-unroll-threshold=1", "-mllvm", "-unroll-peel-max-count=0", "-Wno-pass-failed",
-		"-fno-builtin", // a loop that copies stays a loop
+		"-mllvm", "-pragma-unroll-threshold=200000", // a shift register may have thousands of elements
+		"-Wno-unknown-attributes", // those of FPGA memories
+		"-fno-builtin",            // a loop that copies stays a loop
 		"-fgnu89-inline", "-mllvm", "-inline-threshold=100000",
 		"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
 		"-fno-crash-diagnostics", "-fno-color-diagnostics",

@@ -65,6 +65,7 @@ void __clsim_pin(void) __attribute__((convergent, nomerge));
     ({ __clsim_pin(); type __clsim_result = call; __clsim_pin(); __clsim_result; })
 #define __CLSIM_PINNED_VOID(call) (__clsim_pin(), call, __clsim_pin())
 
+#ifndef __CLSIM_PREPROCESSING // the pass that follows expands these
 #define read_pipe(...) __CLSIM_PINNED(int, read_pipe(__VA_ARGS__))
 #define write_pipe(...) __CLSIM_PINNED(int, write_pipe(__VA_ARGS__))
 #define reserve_read_pipe(...) __CLSIM_PINNED(reserve_id_t, reserve_read_pipe(__VA_ARGS__))
@@ -79,4 +80,5 @@ void __clsim_pin(void) __attribute__((convergent, nomerge));
 #define sub_group_commit_read_pipe(...) __CLSIM_PINNED_VOID(sub_group_commit_read_pipe(__VA_ARGS__))
 #define sub_group_reserve_write_pipe(...) __CLSIM_PINNED(reserve_id_t, sub_group_reserve_write_pipe(__VA_ARGS__))
 #define sub_group_commit_write_pipe(...) __CLSIM_PINNED_VOID(sub_group_commit_write_pipe(__VA_ARGS__))
+#endif
 #endif

@@ -134,6 +134,9 @@ func (v *Value) detail() string {
 		return nameOf(v.Imm, "reduce inclusive-scan exclusive-scan broadcast") + " " + combine + " " + scope
 	case OpPipe:
 		call := nameOf(v.Imm, "read write reserve-read reserve-write read-at write-at commit-read commit-write count capacity")
+		if v.Blocking {
+			call = "blocking-" + call
+		}
 		return fmt.Sprintf("%s %s %d", call, scope, v.Mem.Size())
 	}
 	return ""

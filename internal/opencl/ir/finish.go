@@ -7,6 +7,16 @@ const maxRounds = 20
 
 // Finish improves a kernel as a Builder left it, and gives it the finished shape.
 func Finish(k *Kernel) {
+	Improve(k)
+	inferSpaces(k)
+	shapeLoops(k)
+	orderBlocks(k)
+	removeDeadCode(k)
+	number(k)
+}
+
+// Improve folds constants and drops what is repeated, unused or out of reach.
+func Improve(k *Kernel) {
 	// Each pass reports whether it changed anything that another could profit from.
 	passes := []func(*Kernel) bool{
 		foldBranches, // first: the others expect every block to be reachable
@@ -23,11 +33,6 @@ func Finish(k *Kernel) {
 			changed = pass(k) || changed
 		}
 	}
-	inferSpaces(k)
-	shapeLoops(k)
-	orderBlocks(k)
-	removeDeadCode(k)
-	number(k)
 }
 
 // number gives the values dense ids in program order, and lists the variables in use.

@@ -14,6 +14,8 @@ func (s *simplifier) fold(v *Value) *Value {
 		return s.foldLoad(v, 0, v.Type)
 	case v.Op == OpExtract && v.Args[0].Op == OpLoad:
 		return s.foldLoad(v.Args[0], v.Imm, v.Type)
+	case v.Op == OpExtract && v.Imm == 0 && v.Args[0].Blocking:
+		return s.constant(v.Type, 0)
 	case v.Op == OpAddress:
 		return s.foldAddress(v)
 	case v.Op == OpSpace:

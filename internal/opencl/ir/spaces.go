@@ -20,6 +20,9 @@ func inferSpaces(k *Kernel) {
 					v.Mem.Space = space
 				}
 			}
+			if v.Mem.Space == Local {
+				v.Order = 0
+			}
 		}
 	}
 }

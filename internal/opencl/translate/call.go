@@ -26,8 +26,13 @@ func (f *frame) call(in *llvm.Instr) values {
 	if name, ok := strings.CutPrefix(callee.Name, "llvm."); ok {
 		return f.intrinsic(in, name)
 	}
-	if callee.Name == pin {
+	switch callee.Name {
+	case pin:
 		return nil
+	case subscript:
+		return values{f.Add(ir.Value{Op: ir.OpMath, Type: ir.I64, Name: subscript, Args: values{f.operand(in.Args[0])[0], f.operand(in.Args[1])[0]}})}
+	case "get_compute_id":
+		return values{f.computeID(f.operand(in.Args[0])[0])}
 	}
 	f.refuseHalf(in)
 	call := builtin.Call{Name: callee.Name, Result: f.shape(in.Type)}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"clsim/internal/opencl/clang/dialect"
 	"clsim/internal/opencl/ir"
 	"clsim/internal/opencl/llvm"
 )
@@ -219,6 +220,8 @@ func hints(loop *llvm.Node) *ir.Hints {
 			h.Unroll = 1
 		case "llvm.loop.unroll.count":
 			h.Unroll = property.Elem(1).Int()
+		case "llvm.loop.pipeline.initiationinterval":
+			dialect.Unpack(h, property.Elem(1).Int())
 		}
 	}
 	return h

@@ -20,6 +20,8 @@ type values = []*ir.Value
 // A translator builds one kernel. It gives up by panicking with a refusal.
 type translator struct {
 	*ir.Builder
+	design  *design
+	unit    []int            // which copy of an autorun kernel this is; nil in any other
 	active  []*llvm.Function // those being inlined
 	layouts map[*llvm.Type][]part
 	steps   int
@@ -40,21 +42,23 @@ func (t *translator) require(wellFormed bool) {
 	}
 }
 
-func kernel(s *symbol) (k *ir.Kernel, err error) {
+// kernel translates a kernel, or one copy of it.
+func (d *design) kernel(s *symbol, name string, unit []int) (*ir.Kernel, error) {
 	fn := s.function
-	k = &ir.Kernel{Name: fn.Name, Pos: position(fn.Meta["dbg"])}
+	k := &ir.Kernel{Name: name, Pos: position(fn.Meta["dbg"])}
 	for i := range k.RequiredGroup {
 		k.RequiredGroup[i] = fn.Meta["reqd_work_group_size"].Elem(i).Int()
 	}
-	t := &translator{Builder: ir.NewBuilder(k), layouts: map[*llvm.Type][]part{}}
+	t := &translator{Builder: ir.NewBuilder(k), design: d, unit: unit, layouts: map[*llvm.Type][]part{}}
 	if err := t.build(s); err != nil {
 		return nil, fmt.Errorf("%v: %w", t.Pos, err)
 	}
-	if err := ir.CheckValues(k); err != nil {
-		return nil, fmt.Errorf("%w: %w", errMalformed, err)
-	}
 	ir.Finish(k)
-	sizePipes(k)
+	for _, v := range pipeCalls(k) {
+		for _, i := range pipesOf(v) {
+			k.Params[i].Size = v.Mem.Size()
+		}
+	}
 	return k, ir.Check(k)
 }
 
@@ -78,6 +82,11 @@ func (t *translator) build(s *symbol) (err error) {
 	}
 	t.inline(s, args)
 	t.Block.Pos = t.Pos
+	if err := ir.CheckValues(t.Kernel); err != nil {
+		t.refuse("%w: %w", errMalformed, err)
+	}
+	t.applyAttributes(s.function.Name)
+	t.connect()
 	return nil
 }
 
@@ -85,6 +94,7 @@ func (t *translator) describe(meta llvm.Attachments, i int, p *llvm.Value) ir.Pa
 	about := func(what string) string { return meta["kernel_arg_"+what].Elem(i).Text() }
 	param := ir.Param{Name: cmp.Or(about("name"), p.Name), TypeName: about("type")}
 	base, qualifiers := about("base_type"), strings.Fields(about("type_qual"))
+	param.Restrict = slices.Contains(qualifiers, "restrict")
 	switch {
 	case slices.Contains(qualifiers, "pipe"):
 		param.Kind = ir.ReadPipe
@@ -159,31 +169,41 @@ func (t *translator) receive(i int, p *llvm.Value) values {
 	return values{own}
 }
 
-// sizePipes gives each pipe parameter the packet size of the calls that it reaches.
-func sizePipes(k *ir.Kernel) {
-	seen := map[*ir.Value]bool{}
-	var trace func(pipe *ir.Value, size int)
-	trace = func(pipe *ir.Value, size int) {
-		if seen[pipe] {
-			return
-		}
-		seen[pipe] = true
-		switch pipe.Op {
-		case ir.OpParam:
-			k.Params[pipe.Imm].Size = size
-		case ir.OpPhi, ir.OpSelect:
-			for _, arg := range pipe.Args {
-				if arg.Type == ir.I64 {
-					trace(arg, size)
-				}
-			}
-		}
-	}
+func pipeCalls(k *ir.Kernel) (calls values) {
 	for _, b := range k.Blocks {
 		for _, v := range b.Values {
 			if v.Op == ir.OpPipe {
-				trace(v.Args[0], v.Mem.Size())
+				calls = append(calls, v)
 			}
 		}
 	}
+	return calls
+}
+
+// origins lists what a value may be, looking through phis and selects.
+func origins(v *ir.Value) (found values) {
+	seen := map[*ir.Value]bool{}
+	for work := (values{v}); len(work) > 0; work = work[1:] {
+		switch v := work[0]; {
+		case seen[v]:
+		case v.Op == ir.OpPhi:
+			work = append(work, v.Args...)
+		case v.Op == ir.OpSelect:
+			work = append(work, v.Args[1:]...)
+		default:
+			found = append(found, v)
+		}
+		seen[work[0]] = true
+	}
+	return found
+}
+
+// pipesOf lists the arguments that a call may be on.
+func pipesOf(call *ir.Value) (indices []int) {
+	for _, v := range origins(call.Args[0]) {
+		if v.Op == ir.OpParam {
+			indices = append(indices, int(v.Imm))
+		}
+	}
+	return indices
 }

@@ -3,8 +3,10 @@ package translate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"clsim/internal/opencl/clang/dialect"
 	"clsim/internal/opencl/ir"
 	"clsim/internal/opencl/llvm"
 )
@@ -33,6 +35,11 @@ func (s *scope) find(name string) *symbol {
 // Program links modules and translates their kernels.
 func Program(modules []*llvm.Module) (*ir.Program, error) {
 	program := &ir.Program{Refused: map[string]error{}, Compiler: modules[0].Compiler}
+	d, err := readDesign(modules)
+	if err != nil {
+		return nil, err
+	}
+	program.Channels = d.channels
 	symbols := link(modules)
 	for _, s := range symbols {
 		if s.variable != nil && s.variable.Space != ir.Local {
@@ -50,11 +57,21 @@ func Program(modules []*llvm.Module) (*ir.Program, error) {
 			return nil, fmt.Errorf("the kernel %s is defined twice, at %v and at %v", name, first, pos)
 		}
 		defined[name] = pos
-		if k, err := kernel(s); err != nil {
+		if d.about(name, dialect.Autorun) != nil {
+			// No launch would bring a refusal to light, so it fails the build.
+			copies, err := d.autorun(s)
+			if err != nil {
+				return nil, err
+			}
+			program.Autorun = append(program.Autorun, copies...)
+		} else if k, err := d.kernel(s, name, nil); err != nil {
 			program.Refused[name] = err
 		} else {
 			program.Kernels = append(program.Kernels, k)
 		}
+	}
+	if err := checkEnds(slices.Concat(program.Kernels, program.Autorun)); err != nil {
+		return nil, err
 	}
 	return program, nil
 }
@@ -74,7 +91,7 @@ func link(modules []*llvm.Module) (symbols []*symbol) {
 		}
 		for _, g := range m.Globals {
 			shared := !g.Internal && !g.Constant && exported[g.Name] != nil
-			if g.Init != nil && !shared && !strings.HasPrefix(g.Name, "llvm.") {
+			if g.Init != nil && !shared && !strings.HasPrefix(g.Name, "llvm.") && !strings.HasPrefix(g.Name, dialect.FactPrefix) {
 				define(g.Name, g.Internal, &symbol{global: g, variable: variableFor(g)})
 			}
 		}

@@ -105,7 +105,9 @@ func ones(n int) uint64 { return 1<<n - 1 }
 
 func (f *frame) addressOf(name string) *ir.Value {
 	s := f.scope.find(name)
-	switch {
+	switch array := f.design.arrays[name]; {
+	case s == nil && array != nil:
+		return f.Add(ir.Value{Op: ir.OpVariable, Type: ir.I64, Var: &array.Variable})
 	case s == nil:
 		f.refuse("%s is declared but not defined", name)
 	case s.variable == nil:

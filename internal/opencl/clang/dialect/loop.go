@@ -1,0 +1,73 @@
+package dialect
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clsim/internal/opencl/ir"
+)
+
+// clang hands on one number about a loop without acting on it, the initiation interval. All the
+// pragmas that it lacks travel in the bits of that.
+const (
+	maxInterval   = 1<<12 - 1
+	serialBit     = 1 << 12
+	distanceShift = 13
+	anyDistance   = 1<<18 - 1
+)
+
+// Unpack fills in h from a loop's llvm.loop.pipeline.initiationinterval.
+func Unpack(h *ir.Hints, bits int) {
+	h.Interval, h.Serial, h.SafeDistance = bits&maxInterval, bits&serialBit != 0, bits>>distanceShift&anyDistance
+	if h.SafeDistance == anyDistance {
+		h.SafeDistance = ir.Independent
+	}
+}
+
+// loops puts pragmas and attributes on the loop that follows them and any labels. Like the vendors'
+// compilers, it lets pass those that no loop follows.
+func (r *rewriter) loops() {
+	var pending []attribute
+	for i := 0; i < r.end(); i++ {
+		pending = append(pending, r.tokens[i].attributes...)
+		switch {
+		case isName(r.at(i)) && r.at(i+1) == ":":
+			i++
+			continue
+		case slices.Contains([]string{"for", "while", "do"}, r.at(i)):
+			r.tokens[i].out = r.pragmas(pending) + r.tokens[i].out
+		}
+		pending = nil
+	}
+}
+
+func (r *rewriter) pragmas(attributes []attribute) (text string) {
+	var unroll, interval, serial, distance string
+	for _, a := range attributes {
+		value := "(" + strings.Join(a.args, ",") + ")"
+		switch given := len(a.args) > 0; {
+		case a.name == "unroll" || a.name == "opencl_unroll_hint":
+			if unroll = "clang loop unroll(full)"; given {
+				unroll = "unroll (" + value + ")"
+			}
+		case a.name == "ii" && r.takes(a, 1, 1), a.name == "xcl_pipeline_loop" && given:
+			interval = fmt.Sprintf("__clsim_interval(%s, %d)", value, maxInterval)
+		case a.name == "disable_loop_pipelining":
+			serial = strconv.Itoa(serialBit)
+		case a.name == "ivdep" && given: // of several, the last safelen holds
+			distance = fmt.Sprintf("__clsim_safelen(%s, %d) * %d", value, anyDistance-1, 1<<distanceShift)
+		case a.name == "ivdep" && distance == "":
+			distance = strconv.Itoa(anyDistance << distanceShift)
+		}
+	}
+	pragma := func(words string) { text += "_Pragma(" + strconv.Quote(words) + ") " }
+	if unroll != "" {
+		pragma(unroll)
+	}
+	if bits := slices.DeleteFunc([]string{interval, serial, distance}, func(s string) bool { return s == "" }); len(bits) > 0 {
+		pragma("clang loop pipeline_initiation_interval(" + strings.Join(bits, " | ") + ")")
+	}
+	return text
+}
