@@ -4,10 +4,12 @@ package configs
 import (
 	"embed"
 
+	"clsim/arch/fpga"
 	"clsim/arch/gpu"
 	"clsim/internal/catalog"
 	"clsim/mem/cache"
 	"clsim/mem/dram"
+	"clsim/pipes"
 )
 
 // Hardware is a checked machine. Its parts are in the order of the files, and their names are in
@@ -25,8 +27,9 @@ type Hardware struct {
 type Device struct {
 	Name   string
 	Type   string
-	Next   string // the cache or memory that takes its requests
-	Params Model  // a *gpu.Params for type gpu
+	Next   string        // the cache or memory that takes its requests
+	Params Model         // a *gpu.Params for type gpu, an *fpga.Params for type fpga
+	FIFOs  *pipes.OnChip // nil if it has none
 }
 
 // A Model is a pointer to the parameters of a timing model.
@@ -38,7 +41,8 @@ type Model interface {
 // deviceTypes makes the parameters of each type of device.
 func deviceTypes() map[string]Model {
 	return map[string]Model{
-		"gpu": new(gpu.Params),
+		"gpu":  new(gpu.Params),
+		"fpga": new(fpga.Params),
 	}
 }
 

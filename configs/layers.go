@@ -146,7 +146,7 @@ func (s *stack) blank(n *yamlfile.Node, section, name string) (part, error) {
 	below, kind := s.origins[section+"."+name+".type"], keys["type"]
 	switch {
 	case kind == nil && below == nil && len(s.names[section]) > 0:
-		return part{}, n.Errorf("a new device needs a type, such as %q; for an existing one, %s", types[0], nearest.Hint(name, s.names[section]))
+		return part{}, n.Errorf("a new device needs a type, such as %q; for an existing one, %s", s.text(section+"."+s.names[section][0]+".type"), nearest.Hint(name, s.names[section]))
 	case kind == nil && below == nil:
 		return part{}, n.Errorf(`the key "type" is missing; %s`, nearest.Hint("", types))
 	case kind == nil:

@@ -179,6 +179,10 @@ func (s *stack) decode() (*Hardware, error) {
 			return nil, s.origins[path].Errorf(`the key "type" is missing`)
 		}
 		fill(path, d.Params)
+		if s.origins[path+".fifos"] != nil {
+			d.FIFOs = new(pipes.OnChip)
+			fill(path+".fifos", d.FIFOs)
+		}
 		h.Devices = append(h.Devices, d)
 	}
 	for _, name := range s.names[caches] {
@@ -205,6 +209,14 @@ func (s *stack) check(h *Hardware) error {
 	for _, p := range h.parts() {
 		if err := p.model.Check(); err != nil {
 			return s.place(p.path(), err)
+		}
+	}
+	for _, d := range h.Devices {
+		if d.FIFOs == nil {
+			continue
+		}
+		if err := d.FIFOs.Check(); err != nil {
+			return s.place(devices+"."+d.Name+".fifos", err)
 		}
 	}
 	if h.Pipes.Protocol != "" {

@@ -7,6 +7,7 @@ import (
 
 	"clsim/internal/units"
 	"clsim/internal/yamlfile"
+	"clsim/pipes"
 	"clsim/sim"
 )
 
@@ -20,8 +21,9 @@ const (
 // The keys that the file adds to a model's own.
 type (
 	deviceKeys struct {
-		Type string `json:"type"`
-		Next string `json:"next"`
+		Type  string       `json:"type"`
+		Next  string       `json:"next"`
+		FIFOs pipes.OnChip `json:"fifos,omitempty"`
 	}
 	cacheKeys struct {
 		Next string `json:"next"`
@@ -45,7 +47,11 @@ func (p part) fields() []field { return fieldsOf(reflect.ValueOf(p.keys), reflec
 func (h *Hardware) parts() []part {
 	var parts []part
 	for _, d := range h.Devices {
-		parts = append(parts, part{devices, d.Name, deviceKeys{d.Type, d.Next}, d.Params})
+		keys := deviceKeys{Type: d.Type, Next: d.Next}
+		if d.FIFOs != nil {
+			keys.FIFOs = *d.FIFOs
+		}
+		parts = append(parts, part{devices, d.Name, keys, d.Params})
 	}
 	for i, c := range h.Caches {
 		parts = append(parts, part{caches, c.Name, cacheKeys{c.Next}, &h.Caches[i].Params})

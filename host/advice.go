@@ -59,7 +59,7 @@ func (s *survey) circular() []string {
 
 func (s *survey) onPipes(find func(stall) string) func(*Event, device.Wait) string {
 	return func(e *Event, w device.Wait) string {
-		if w.Reason != device.PipeFull && w.Reason != device.PipeEmpty {
+		if !onPipe(w) {
 			return ""
 		}
 		return find(stall{survey: s, Wait: w, waiter: e, pipe: s.pipeOf(w), writing: w.Reason == device.PipeFull})
@@ -83,9 +83,11 @@ func (s *survey) spinning(e *Event, w device.Wait) string {
 }
 
 // absent reports that none of a launch's work-groups is on its device.
-func (s *survey) absent(e *Event) bool { return s.states[e].Resident == 0 }
+func (s *survey) absent(e *Event) bool {
+	return s.states[e].Resident == 0 && len(s.states[e].Waits) == 0
+}
 
-// A stall is a launch's wavefronts waiting on a pipe.
+// A stall is a launch waiting on a pipe.
 type stall struct {
 	*survey
 	device.Wait
@@ -105,14 +107,14 @@ func (s stall) either(writer, reader string) string {
 // cause finds a reason for the stall that no other wait explains.
 func (s stall) cause() string {
 	name, capacity := s.pipe.spec.Name, s.pipe.spec.Packets
-	if s.Packets > capacity {
+	if s.Packets > max(capacity, 1) {
 		return fmt.Sprintf("%s reserves %s at %s, but pipe %s has room for only %s. Give it at least %[6]s, or reserve fewer.",
 			s.waiter.title(), human.Count(s.Packets, "packet"), s.Pos, name, human.Int(capacity), human.Int(s.Packets))
 	}
 	var gone, toCome *Event
 	for _, end := range s.pipe.ends {
 		switch partner := end.event; {
-		case s.writing && !end.reads || !s.writing && !end.writes:
+		case !end.serves(s.Wait):
 		case partner.stage == ended:
 			gone = partner
 		case !s.absent(partner):
@@ -126,6 +128,9 @@ func (s stall) cause() string {
 		return s.absentPartner(toCome)
 	case gone != nil:
 		return s.endedPartner(gone)
+	case s.pipe.leadsIn():
+		return fmt.Sprintf("%s has read all %s that io channel %s was given, and wants more. Make the two agree on the count.",
+			s.waiter.title(), human.Count(s.pipe.stats().Read, "packet"), name)
 	case s.writing:
 		return fmt.Sprintf("No launch reads pipe %s. Add one on another queue, or %s.", name, s.holdEverything())
 	default:
@@ -258,7 +263,7 @@ func (s stall) endedPartner(partner *Event) string {
 // is guessed from the work-items.
 func (s stall) holdEverything() string {
 	text := "make the pipe hold the whole stream"
-	if items := s.waiter.workItems(); items > int64(s.pipe.spec.Packets) {
+	if items := s.waiter.workItems(); items > int64(max(s.pipe.spec.Packets, 1)) {
 		text += fmt.Sprintf(" (%s if each work-item writes one)", human.Count(items, "packet"))
 	}
 	return text

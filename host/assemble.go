@@ -9,6 +9,7 @@ import (
 	"clsim/mem"
 	"clsim/mem/cache"
 	"clsim/mem/dram"
+	"clsim/pipes"
 	"clsim/sim"
 )
 
@@ -65,13 +66,13 @@ func (m *Machine) assemble() error {
 	m.capacity = min(hw.Memories[m.devices[0].memory].Params.Size, addressableBytes)
 
 	system := newMemorySystem(hw, m.devices, m.engine)
+	m.memories = system.memories
 	for i, p := range m.devices {
 		p.domain = m.engine.NewDomain(fmt.Sprintf("Device[%d]", i), p.clock)
-		ports := make([]mem.Port, p.units)
-		for unit := range ports {
-			ports[unit] = system.connect(p, p.caches)
+		p.model = p.build(system)
+		if fifos := hw.Devices[i].FIFOs; fifos != nil {
+			p.chip = chip{params: *fifos, fabric: pipes.NewFabric(*fifos, p.domain.Time(1))}
 		}
-		p.model = p.build(ports)
 		p.commands = sim.NewLink(fmt.Sprintf("Commands[%d]", i), m.domain, p.domain, (*Event).start)
 		p.completions = sim.NewLink(fmt.Sprintf("Completions[%d]", i), p.domain, m.domain, m.complete)
 	}
@@ -128,6 +129,35 @@ func (s *memorySystem) connect(p *processor, caches []int) mem.Port {
 	}
 	l.connected++
 	return l.shared.Port(l.connected-1, l.clients)
+}
+
+// unitPorts gives each of a device's compute units its own way to memory.
+func (s *memorySystem) unitPorts(p *processor) []mem.Port {
+	ports := make([]mem.Port, p.units)
+	for unit := range ports {
+		ports[unit] = s.connect(p, p.caches)
+	}
+	return ports
+}
+
+// loadPorts gives a device the port behind its private caches, and a way to build as many instances
+// of those as it has loads that need one. That is nil if there are none.
+func (s *memorySystem) loadPorts(p *processor) (direct mem.Port, cached func() mem.Port) {
+	private := 0
+	for private < len(p.caches) && s.levels[p.caches[private]].params.Private {
+		private++
+	}
+	direct = s.connect(p, p.caches[private:])
+	if private == 0 {
+		return direct, nil
+	}
+	return direct, func() mem.Port {
+		port := direct
+		for _, i := range slices.Backward(p.caches[:private]) {
+			port = cache.New(s.levels[i].params, i, p.domain, port).Port(0, 1)
+		}
+		return port
+	}
 }
 
 // peakBandwidth is the bytes a second that a memory's data buses could carry.

@@ -2,7 +2,9 @@ package host
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"slices"
 
 	"clsim/internal/human"
 	"clsim/internal/opencl/exec"
@@ -21,6 +23,8 @@ type Buffer struct {
 	machine *Machine
 	data    []byte
 	pointer exec.Pointer
+	address mem.Address
+	pinned  bool
 }
 
 // NewBuffer allocates a buffer of zeros. Its name appears in the report of a fault.
@@ -41,12 +45,38 @@ func (m *Machine) newBuffer(name string, size mem.Bytes) (*Buffer, error) {
 		return nil, err
 	}
 	data := make([]byte, size)
-	return &Buffer{machine: m, data: data, pointer: m.memory.Add(name, data, uint64(address))}, nil
+	return &Buffer{machine: m, data: data, address: address, pointer: m.memory.Add(name, data, uint64(address))}, nil
 }
 
 // Bytes are the buffer's contents, not a copy. Using them takes no simulated time and leaves the
 // caches as they are. Launches run inside Finish, so they see what was there when it was called.
 func (b *Buffer) Bytes() []byte { return b.data }
+
+// Pin keeps the buffer in one bank, counted from 0, of each FPGA board's memory, where it would be
+// interleaved over all. Other devices have no such banks, and are left as they are.
+func (b *Buffer) Pin(bank int) error {
+	m := b.machine
+	if b.pinned {
+		return errors.New("the buffer is already pinned")
+	}
+	for i, memory := range m.hardware.Memories {
+		if !slices.ContainsFunc(m.devices, func(p *processor) bool { return p.pipelined && p.memory == i }) {
+			continue
+		}
+		banks := memory.Params.Channels
+		if bank < 0 || bank >= banks {
+			return fmt.Errorf("there is no bank %d: memory %s has %s, counted from 0", bank, memory.Name, human.Count(banks, "bank"))
+		}
+		if size := mem.Bytes(len(b.data)); !m.memories[i].Pin(b.address, wholePages(size), bank) {
+			return fmt.Errorf("bank %d of memory %s holds %s, and has no room left for %s; use another bank",
+				bank, memory.Name, human.Bytes(memory.Params.Size/mem.Bytes(banks)), human.Bytes(size))
+		}
+		b.pinned = true
+	}
+	return nil
+}
+
+func wholePages(size mem.Bytes) mem.Bytes { return (size + pageBytes - 1) / pageBytes * pageBytes }
 
 // allocate takes whole pages of simulated memory. The first page is left out, so that no address
 // is zero.
@@ -56,7 +86,7 @@ func (m *Machine) allocate(size mem.Bytes) (mem.Address, error) {
 			human.Bytes(size), human.Bytes(max(free, 0)), human.Bytes(m.capacity))
 	}
 	address := mem.Address(pageBytes + m.allocated)
-	m.allocated += (size + pageBytes - 1) / pageBytes * pageBytes
+	m.allocated += wholePages(size)
 	return address, nil
 }
 

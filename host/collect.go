@@ -1,13 +1,11 @@
 package host
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
-	"clsim/internal/human"
 	"clsim/mem"
 	"clsim/sim"
 )
@@ -19,7 +17,7 @@ func (m *Machine) Result() *Result {
 	}
 	r := &Result{
 		Schema: Schema, Summary: Summary{Status: OK}, Warnings: m.warnings(),
-		Pipes: map[string]PipeResult{}, Launches: make([]LaunchResult, len(m.events)),
+		Pipes: map[string]PipeResult{}, Launches: make([]LaunchResult, 0, len(m.events)), RAM: m.ramResult(),
 		Hardware: m.hardware, Versions: Versions{Clsim: Version(), Compiler: m.compilers()},
 	}
 	if m.failure != nil {
@@ -27,13 +25,21 @@ func (m *Machine) Result() *Result {
 	}
 	m.timeRun(&r.Summary)
 	total := m.newAccount()
-	for i, e := range m.events {
-		r.Launches[i] = e.result()
+	var autorun []LaunchResult
+	for _, e := range m.events {
+		if e.launch.Autorun {
+			autorun = append(autorun, e.result())
+		} else {
+			r.Launches = append(r.Launches, e.result())
+		}
 		if e.measured {
 			r.Totals.add(&e.launch.Stats)
+		}
+		if e.counted {
 			e.chargeTo(total)
 		}
 	}
+	r.Launches = append(r.Launches, autorun...)
 	r.Totals.Traffic = m.traffic(total, r.Summary.Seconds)
 	for _, p := range m.pipes {
 		r.Pipes[p.spec.Name] = p.result()
@@ -64,6 +70,7 @@ func (m *Machine) timeRun(s *Summary) {
 		s.Cycles = keeper.domain.Cycle(slices.Max(ends) - slices.Min(starts))
 	}
 	s.ClockHz, s.Seconds = keeper.clock, keeper.seconds(s.Cycles)
+	s.ClockAssumed = keeper.pipelined
 }
 
 func (m *Machine) summarize(r *Result) {
@@ -117,12 +124,14 @@ func (e *Event) result() LaunchResult {
 	m, call := e.queue.machine, &e.launch.Call
 	r := LaunchResult{
 		Name: e.launch.Name, Kernel: call.Kernel.Name, Device: e.queue.device.name,
-		Measured: e.measured, Ended: e.stage == ended, DeviceCounters: e.launch.Stats,
+		DeviceType: e.queue.device.kind, Autorun: e.launch.Autorun,
+		Measured: e.measured, Ended: e.stage == ended || e.launch.Autorun && m.unfinished == 0, DeviceCounters: e.launch.Stats,
 		Global: slices.Clone(call.Global[:call.Dims]), Local: slices.Clone(call.Local[:call.Dims]),
 	}
 	if start, end, started := e.span(); started {
 		r.StartCycle, r.EndCycle, r.Seconds = &start, &end, e.queue.device.seconds(end-start)
 	}
+	r.Loops = slices.Clone(r.Loops) // the device may go on counting in its own
 	account := m.newAccount()
 	e.chargeTo(account)
 	r.Traffic = m.traffic(account, r.Seconds)
@@ -201,36 +210,25 @@ func (c *PipeCounters) rate() {
 
 func (p *Pipe) result() PipeResult {
 	stats, clock := p.stats(), p.machine.timekeeper().domain
-	full, empty := p.blockedTime()
+	spent := p.measuredTimes()
 	r := PipeResult{
 		Packets: p.spec.Packets, PacketBytes: p.spec.PacketBytes, Placement: p.spec.Placement, Protocol: p.spec.Protocol,
-		FullCycles: clock.Cycle(full), EmptyCycles: clock.Cycle(empty),
-		Unread: stats.Held, PeakFill: stats.PeakFill, MeanFill: stats.MeanFill, LostSwaps: stats.LostSwaps,
+		FullCycles: clock.Cycle(spent[full]), EmptyCycles: clock.Cycle(spent[empty]),
+		Unread: p.unread(), PeakFill: stats.PeakFill, MeanFill: stats.MeanFill, LostSwaps: stats.LostSwaps,
+	}
+	if p.onChip() {
+		r.Protocol = ""
+		r.FIFO = &FIFOResult{
+			WriterStallCycles: clock.Cycle(spent[writerStalled]), ReaderStallCycles: clock.Cycle(spent[readerStalled]),
+			Block: p.storage.block, Blocks: p.storage.blocks,
+		}
 	}
 	for _, end := range p.ends {
-		if end.event.measured {
+		if end.event.counted {
 			r.add(end.counters())
 		}
 	}
 	return r
-}
-
-// warnings gives each warning once, however many launches drew it.
-func (m *Machine) warnings() []string {
-	warnings, seen := []string{}, map[string]bool{}
-	for _, e := range m.events {
-		for _, text := range e.launch.Stats.Warnings {
-			if text = "launch " + e.launch.Name + ": " + text; !seen[text] {
-				warnings, seen[text] = append(warnings, text), true
-			}
-		}
-	}
-	for _, p := range m.pipes {
-		if held := p.stats().Held; held > 0 && m.failure == nil {
-			warnings = append(warnings, fmt.Sprintf("pipe %s: %s left unread", p.spec.Name, human.Count(held, "packet")))
-		}
-	}
-	return warnings
 }
 
 // compilers names what compiled the programs that were launched.

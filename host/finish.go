@@ -25,7 +25,9 @@ const (
 type Failure struct {
 	Status  Status
 	Message string // a report of several lines
-	cause   error
+	// Full names the pipes whose depth may be the cause of a deadlock.
+	Full  []string
+	cause error
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -46,7 +48,7 @@ const (
 	slicesPerCheck           = 10
 )
 
-// Finish runs the machine until all launches have ended. Any error is a [*Failure].
+// Finish runs the machine until all launches have ended, and autorun kernels stop there. Any error is a [*Failure].
 //
 // After a deadlock or a done context the machine can go on: enqueue what was missing, if
 // anything, and call Finish again. After a fault or the cycle limit it cannot.
@@ -75,7 +77,7 @@ func (m *Machine) watch(ctx context.Context) *Failure {
 			return m.fault
 		case m.unfinished == 0 || slice%slicesPerCheck != 0 && !m.engine.Idle():
 		case m.quiet():
-			return &Failure{Status: Deadlock, Message: m.survey().deadlock()}
+			return m.survey().deadlock()
 		case m.options.Progress != nil:
 			m.options.Progress(m.progress())
 		}
@@ -104,7 +106,9 @@ func (m *Machine) halt(e *Event, fault error) {
 func (m *Machine) progress() Progress {
 	p := Progress{Cycle: m.cycle(), Groups: m.groups, GroupsDone: m.groupsEnded}
 	for _, e := range m.active {
-		p.GroupsDone += e.launch.Stats.GroupsDone
+		if !e.launch.Autorun {
+			p.GroupsDone += e.launch.Stats.GroupsDone
+		}
 	}
 	return p
 }

@@ -61,11 +61,10 @@ func (e *Event) prepare(l Launch) error {
 	if call.Variables, err = m.variablesOf(l.Kernel.program); err != nil {
 		return err
 	}
-	if err := e.queue.device.model.Admit(&e.launch); err != nil {
+	if err := e.findPipes(l); err != nil {
 		return err
 	}
-	e.openPipes(l.Args)
-	return nil
+	return e.queue.device.model.Admit(&e.launch)
 }
 
 func setRange(call *exec.Call, l Launch) error {
@@ -74,6 +73,9 @@ func setRange(call *exec.Call, l Launch) error {
 	}
 	if err := checkRange(l); err != nil {
 		return err
+	}
+	if l.Kernel.code.SingleItem && product(l.Global) > 1 {
+		return fmt.Errorf("global is %v but the kernel has max_global_work_dim(0), so it is one work-item; leave out global", l.Global)
 	}
 	call.Dims, call.Global = len(l.Global), padded(l.Global)
 	copy(call.Offset[:], l.Offset)

@@ -14,6 +14,7 @@ import (
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
 	"clsim/mem"
+	"clsim/mem/dram"
 	"clsim/sim"
 )
 
@@ -31,6 +32,8 @@ type Options struct {
 	Progress  func(Progress)  // called from Finish every so often; it must not use the machine
 	Log       *zerolog.Logger // gets each launch's start and end, at the debug level
 	Printf    io.Writer       // gets what kernels print; nil discards it
+	// SkipCure spares a workload that deadlocks the further runs that look for depths to cure it.
+	SkipCure bool
 }
 
 // A Machine is simulated hardware with its buffers, pipes and launches.
@@ -40,16 +43,18 @@ type Machine struct {
 	engine   *sim.Engine
 	domain   *sim.Domain // the host's own
 	devices  []*processor
+	memories []*dram.Memory
 
 	memory              *exec.Memory
 	capacity, allocated mem.Bytes
 	variables           map[*Program]map[*ir.Variable]exec.Pointer
 	pipes               []*Pipe
+	channels            map[*Channel]*Pipe
 
 	events              []*Event       // by ID
 	active              []*Event       // sent to a device and not ended
 	named               map[string]int // how many launches have each name
-	unfinished          int
+	unfinished          int            // autorun kernels aside
 	groups, groupsEnded int64
 
 	fault   *Failure
@@ -67,6 +72,7 @@ func NewMachine(hw *configs.Hardware, options Options) (*Machine, error) {
 	m := &Machine{
 		hardware: hw, options: options, engine: engine, domain: engine.NewDomain("Host", hostClock),
 		memory: exec.NewMemory(), variables: map[*Program]map[*ir.Variable]exec.Pointer{}, named: map[string]int{},
+		channels: map[*Channel]*Pipe{},
 	}
 	if err := m.assemble(); err != nil {
 		return nil, fmt.Errorf("hardware: %w", err)

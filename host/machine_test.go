@@ -37,7 +37,7 @@ func TestWhatDoesNotFitOrExistIsRefusedByName(t *testing.T) {
 	says(t, err, "buffer empty has 0 bytes")
 	_, err = r.NewPipe(PipeSpec{Name: "long", PacketBytes: 4, Packets: 2 << 20})
 	says(t, err, "pipe long needs 8 MiB")
-	_, err = r.NewPipe(PipeSpec{Name: "link", PacketBytes: 4})
+	_, err = r.NewPipe(PipeSpec{Name: "link", PacketBytes: 4, Packets: -1})
 	says(t, err, "pipe link: packets")
 	_, err = r.NewPipe(PipeSpec{Name: r.pipe("link", 1).spec.Name, PacketBytes: 4, Packets: 1})
 	says(t, err, "already a pipe named link")

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"clsim/internal/opencl/ir"
+	"clsim/internal/human"
 	"clsim/mem"
 	"clsim/pipes"
 	"clsim/sim"
@@ -16,71 +16,137 @@ import (
 type PipeSpec struct {
 	Name        string // unique in the machine; by default its number in the order of creation
 	PacketBytes int
-	Packets     int
-	Placement   string // memory by default
-	// Protocol is streaming, amd or intel. By default it is the hardware's, or if that names
+	Packets     int    // 0 makes a FIFO a rendezvous, and gives a ring one packet
+	Placement   string // fifo by default on an FPGA, and memory elsewhere
+	// Protocol is a ring's: streaming, amd or intel. By default it is the hardware's, or if that names
 	// none, streaming where kernels overlap and amd where they do not.
 	Protocol string
+	// Device sets those defaults, and is the only one that can use a FIFO. By default it is the first.
+	Device string
+	// Channel makes the pipe stand for that channel, whose name and packets' size it then has by default.
+	Channel *Channel
 }
 
 // A Pipe carries packets between launches, and keeps them from one launch to the next.
 type Pipe struct {
-	machine *Machine
-	spec    pipes.Spec
-	model   *pipes.Pipe
-	ends    []*pipeEnd
+	machine  *Machine
+	device   *processor
+	spec     pipes.Spec
+	channel  *Channel // or nil
+	model    *pipes.Pipe
+	storage  *ram  // of a FIFO
+	supplied int64 // packets, from outside
+	ends     []*pipeEnd
 
-	// The time for which the pipe was full or empty counts only while measured launches use it.
-	users       int
-	full, empty sim.Time // less the model's own sums, while there are users
+	// The times count only while measured launches use the pipe.
+	users int
+	spent times // less the model's own sums, while there are users
 }
+
+// times are how long a pipe was in each of these states.
+type times [4]sim.Time
+
+const (
+	full = iota
+	empty
+	writerStalled
+	readerStalled
+)
 
 // NewPipe makes an empty pipe.
 func (m *Machine) NewPipe(s PipeSpec) (*Pipe, error) {
-	spec := pipes.Spec{
-		Name: cmp.Or(s.Name, strconv.Itoa(len(m.pipes))), PacketBytes: s.PacketBytes, Packets: s.Packets,
-		Placement: cmp.Or(s.Placement, pipes.Memory), Protocol: cmp.Or(s.Protocol, m.defaultProtocol()),
-	}
-	if slices.ContainsFunc(m.pipes, func(p *Pipe) bool { return p.spec.Name == spec.Name }) {
-		return nil, fmt.Errorf("there is already a pipe named %s", spec.Name)
-	}
-	if err := spec.Check(); err != nil {
-		return nil, fmt.Errorf("pipe %s: %w", spec.Name, err)
-	}
-	base, err := m.allocate(pipes.Footprint(spec))
+	device, err := m.findDevice(s.Device)
 	if err != nil {
-		return nil, fmt.Errorf("pipe %s %w", spec.Name, err)
+		return nil, err
 	}
-	p := &Pipe{machine: m, spec: spec, model: pipes.New(spec, base)}
+	p := &Pipe{machine: m, device: device, spec: m.withDefaults(s, device), channel: s.Channel}
+	switch c := s.Channel; {
+	case m.hasPipe(p.spec.Name):
+		return nil, fmt.Errorf("there is already a pipe named %s", p.spec.Name)
+	case m.channels[c] != nil:
+		return nil, fmt.Errorf("channel %s already has a pipe", c.Name)
+	case c != nil && c.PacketBytes != p.spec.PacketBytes:
+		return nil, fmt.Errorf("channel %s has packets of %s, not %d", c.Name, human.Count(c.PacketBytes, "byte"), p.spec.PacketBytes)
+	}
+	if err := p.build(); err != nil {
+		return nil, err
+	}
 	m.pipes = append(m.pipes, p)
+	if p.channel != nil {
+		m.channels[p.channel] = p
+	}
+	if p.leadsOut() {
+		p.model.Drain(func([]byte) {})
+	}
 	return p, nil
 }
 
-func (m *Machine) defaultProtocol() string {
-	if m.devices[0].concurrency == 1 {
-		return cmp.Or(m.hardware.Pipes.Protocol, pipes.AMD)
+func (m *Machine) withDefaults(s PipeSpec, device *processor) pipes.Spec {
+	if c := s.Channel; c != nil {
+		s.Name, s.PacketBytes = cmp.Or(s.Name, c.Name), cmp.Or(s.PacketBytes, c.PacketBytes)
 	}
-	return cmp.Or(m.hardware.Pipes.Protocol, pipes.Streaming)
+	placement, protocol := pipes.Memory, pipes.Streaming
+	if device.pipelined {
+		placement = pipes.FIFO
+	}
+	if device.concurrency == 1 {
+		protocol = pipes.AMD
+	}
+	spec := pipes.Spec{
+		Name: cmp.Or(s.Name, strconv.Itoa(len(m.pipes))), PacketBytes: s.PacketBytes, Packets: s.Packets,
+		Placement: cmp.Or(s.Placement, placement), Protocol: cmp.Or(s.Protocol, m.hardware.Pipes.Protocol, protocol),
+	}
+	if spec.Placement != pipes.FIFO {
+		spec.Packets = cmp.Or(spec.Packets, 1)
+	}
+	return spec
 }
 
+func (p *Pipe) build() error {
+	err := p.spec.Check()
+	if err == nil && p.onChip() {
+		p.storage, err = p.device.fitFIFO(p.spec)
+	}
+	if err != nil {
+		return fmt.Errorf("pipe %s: %w", p.spec.Name, err)
+	}
+	if p.onChip() {
+		p.model = p.device.chip.fabric.New(p.spec)
+		return nil
+	}
+	base, err := p.machine.allocate(pipes.Footprint(p.spec))
+	if err != nil {
+		return fmt.Errorf("pipe %s %w", p.spec.Name, err)
+	}
+	p.model = pipes.New(p.spec, base)
+	return nil
+}
+
+func (p *Pipe) onChip() bool { return p.spec.Placement == pipes.FIFO }
+
 func (p *Pipe) stats() pipes.Stats { return p.model.Stats(p.machine.engine.Now()) }
+
+// plus is t with the model's own sums added (1) or taken away (-1).
+func (t times) plus(sign int, s pipes.Stats) times {
+	for i, span := range (times{full: s.Full, empty: s.Empty, writerStalled: s.WriterStalled, readerStalled: s.ReaderStalled}) {
+		t[i] += sim.Time(sign) * span
+	}
+	return t
+}
 
 // addUsers notes that a measured launch starts (1) or stops (-1) using the pipe.
 func (p *Pipe) addUsers(change int) {
 	if p.users == 0 || p.users+change == 0 {
-		now := p.stats()
-		p.full -= sim.Time(change) * now.Full
-		p.empty -= sim.Time(change) * now.Empty
+		p.spent = p.spent.plus(-change, p.stats())
 	}
 	p.users += change
 }
 
-func (p *Pipe) blockedTime() (full, empty sim.Time) {
+func (p *Pipe) measuredTimes() times {
 	if p.users == 0 {
-		return p.full, p.empty
+		return p.spent
 	}
-	now := p.stats()
-	return p.full + now.Full, p.empty + now.Empty
+	return p.spent.plus(1, p.stats())
 }
 
 // A pipeEnd is one launch's use of a pipe, through any number of arguments.
@@ -92,14 +158,13 @@ type pipeEnd struct {
 	packets       *mem.Account // the header's traffic goes to the launch's own account
 }
 
-func (e *Event) openPipes(args []Arg) {
-	e.launch.Pipes = make([]*pipes.End, len(args))
-	for i, arg := range args {
-		if p, ok := arg.(*Pipe); ok {
-			end := e.endOf(p)
-			kind := e.launch.Call.Kernel.Params[i].Kind
-			end.reads, end.writes = end.reads || kind == ir.ReadPipe, end.writes || kind == ir.WritePipe
-			e.launch.Pipes[i] = end.End
+func (e *Event) openPipes() {
+	e.launch.Pipes = make([]*pipes.End, len(e.uses))
+	for handle, use := range e.uses {
+		if use.pipe != nil {
+			end := e.endOf(use.pipe)
+			end.reads, end.writes = end.reads || use.reads, end.writes || use.writes
+			e.launch.Pipes[handle] = end.End
 		}
 	}
 }
@@ -115,7 +180,7 @@ func (e *Event) endOf(p *Pipe) *pipeEnd {
 }
 
 func (e *Event) usePipes(change int) {
-	if e.measured {
+	if e.counted {
 		for _, end := range e.ends {
 			end.pipe.addUsers(change)
 		}

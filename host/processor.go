@@ -2,43 +2,58 @@ package host
 
 import (
 	"fmt"
+	"math"
 
+	"clsim/arch/fpga"
 	"clsim/arch/gpu"
 	"clsim/configs"
 	"clsim/internal/device"
-	"clsim/mem"
 	"clsim/sim"
 )
 
 // A processor is a device as the host sees it.
 type processor struct {
-	name        string
+	name, kind  string
+	pipelined   bool // it is an FPGA
 	clock       sim.Hz
 	units       int
 	concurrency int // how many launches it runs at once
-	build       func(ports []mem.Port) device.Device
+	build       func(*memorySystem) device.Device
 
 	caches []int // on its way to memory, as indices into the hardware's
 	memory int
+	chip   chip
 
 	domain      *sim.Domain
 	model       device.Device
 	commands    *sim.Link[*Event]
 	completions *sim.Link[completion]
 	last        *Event
+	autorun     map[*Program][]*Event
 }
 
 func (p *processor) seconds(span sim.Cycle) float64 { return float64(span) / float64(p.clock) }
 
 // newProcessor is the one place that knows each type of device.
 func newProcessor(d configs.Device) (*processor, error) {
-	p := &processor{name: d.Name}
+	p := &processor{name: d.Name, kind: d.Type, autorun: map[*Program][]*Event{}}
 	switch params := d.Params.(type) {
 	case *gpu.Params:
 		p.clock, p.units, p.concurrency = params.Clock, params.ComputeUnits, params.ConcurrentKernels
-		p.build = func(ports []mem.Port) device.Device { return gpu.New(*params, p.domain, ports) }
+		p.build = func(s *memorySystem) device.Device { return gpu.New(*params, p.domain, s.unitPorts(p)) }
+	case *fpga.Params:
+		p.clock, p.units, p.concurrency, p.pipelined = params.Clock, 1, math.MaxInt, true
+		p.build = func(s *memorySystem) device.Device {
+			direct, cached := s.loadPorts(p)
+			return fpga.New(*params, p.domain, direct, cached)
+		}
 	default:
 		return nil, fmt.Errorf("there is no model of type %q", d.Type)
+	}
+	if d.FIFOs != nil {
+		if err := d.FIFOs.Check(); err != nil {
+			return nil, fmt.Errorf("fifos.%w", err)
+		}
 	}
 	return p, d.Params.Check()
 }

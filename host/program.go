@@ -33,8 +33,10 @@ type File struct {
 
 // A Program is compiled source. It belongs to no machine and never changes.
 type Program struct {
-	code    *ir.Program
-	kernels []*Kernel
+	code     *ir.Program
+	kernels  []*Kernel
+	autorun  []*Kernel // those that have an effect
+	channels map[*ir.Channel]*Channel
 }
 
 // Build compiles the files as one program.
@@ -47,6 +49,12 @@ func Build(src Source) (*Program, error) {
 	for _, k := range code.Kernels {
 		p.kernels = append(p.kernels, &Kernel{program: p, code: k})
 	}
+	for _, k := range code.Autorun {
+		if hasEffect(k) {
+			p.autorun = append(p.autorun, &Kernel{program: p, code: k})
+		}
+	}
+	p.findChannels()
 	return p, nil
 }
 
@@ -75,6 +83,9 @@ func (p *Program) Kernels() []*Kernel { return slices.Clone(p.kernels) }
 func (p *Program) Kernel(name string) (*Kernel, error) {
 	if reason, refused := p.code.Refused[name]; refused {
 		return nil, fmt.Errorf("kernel %s cannot run: %w", name, reason)
+	}
+	if slices.ContainsFunc(p.code.Autorun, func(k *ir.Kernel) bool { return k.Name == name || withoutIndices(k.Name) == name }) {
+		return nil, fmt.Errorf("kernel %s is autorun: it starts by itself with the program's first launch, and cannot be launched", name)
 	}
 	names := slices.Collect(maps.Keys(p.code.Refused))
 	for _, k := range p.kernels {
@@ -123,6 +134,7 @@ type Param struct {
 	// or "float" and 3. Element is empty for a struct.
 	Element string
 	Count   int
+	Depth   *int // a pipe's depth attribute, if it has one
 }
 
 // Params are the kernel's parameters, in order.
@@ -136,6 +148,9 @@ func (k *Kernel) Params() []Param {
 		params[i] = Param{
 			Name: p.Name, TypeName: p.TypeName, Kind: kinds[p.Kind],
 			Size: p.Size, Element: p.Element, Count: p.Count,
+		}
+		if p.Depth != nil {
+			params[i].Depth = new(*p.Depth)
 		}
 	}
 	return params

@@ -29,9 +29,12 @@ func (m *Machine) NewQueue(device string) (*Queue, error) {
 // An Event stands for an enqueued launch, so that others can wait for its end.
 type Event struct {
 	queue    *Queue
+	program  *Program
 	launch   device.Launch
 	ordinal  int // among the launches of its name, from 1
 	measured bool
+	counted  bool      // its traffic and pipe calls are: it is measured, or autorun beside one that is
+	uses     []pipeUse // by handle
 	ends     []*pipeEnd
 	stage    stage
 
@@ -69,17 +72,22 @@ func (q *Queue) Enqueue(l Launch) (*Event, error) {
 		return nil, fmt.Errorf("launch %q has no kernel", l.Name)
 	}
 	m := q.machine
-	e := &Event{queue: q, measured: !l.Unmeasured}
-	e.launch = device.Launch{
-		ID: len(m.events), Name: cmp.Or(l.Name, l.Kernel.Name()), MaxGroups: l.MaxGroups, Account: m.newAccount(),
-		Done: func(fault error) { q.device.completions.Send(completion{e, fault}) },
-	}
+	e := q.newEvent(l)
 	if err := e.prepare(l); err != nil {
 		return nil, fmt.Errorf("launch %s: %w", e.launch.Name, err)
 	}
-	m.events = append(m.events, e)
-	m.named[e.launch.Name]++
-	e.ordinal = m.named[e.launch.Name]
+	autorun, err := q.prepareAutorun(e.program)
+	if err == nil {
+		err = q.device.fitKernels(append(autorun, e))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("launch %s: %w", e.launch.Name, err)
+	}
+	for _, a := range autorun {
+		a.register()
+		q.device.autorun[e.program] = append(q.device.autorun[e.program], a)
+	}
+	e.register()
 	m.unfinished++
 	m.groups += e.groups()
 
@@ -95,6 +103,25 @@ func (q *Queue) Enqueue(l Launch) (*Event, error) {
 	return e, nil
 }
 
+func (q *Queue) newEvent(l Launch) *Event {
+	e := &Event{queue: q, program: l.Kernel.program, measured: !l.Unmeasured, counted: !l.Unmeasured}
+	e.launch = device.Launch{
+		Name: cmp.Or(l.Name, l.Kernel.Name()), MaxGroups: l.MaxGroups, Account: q.machine.newAccount(),
+		Done: func(fault error) { q.device.completions.Send(completion{e, fault}) },
+	}
+	return e
+}
+
+// register makes a launch that has passed its checks one of the machine's.
+func (e *Event) register() {
+	m := e.queue.machine
+	e.launch.ID = len(m.events)
+	m.events = append(m.events, e)
+	m.named[e.launch.Name]++
+	e.ordinal = m.named[e.launch.Name]
+	e.openPipes()
+}
+
 func (e *Event) dependOn(earlier *Event, why cause) {
 	if earlier != nil && earlier.stage != ended {
 		e.waitsFor = append(e.waitsFor, dependence{earlier, why})
@@ -104,17 +131,24 @@ func (e *Event) dependOn(earlier *Event, why cause) {
 
 func (e *Event) sendIfReady() {
 	if e.stage == queued && len(e.waitsFor) == 0 {
-		e.stage = sent
-		m := e.queue.machine
-		m.active = append(m.active, e)
-		e.queue.device.commands.Send(e)
+		e.startAutorun()
+		e.send()
 	}
+}
+
+func (e *Event) send() {
+	e.stage = sent
+	m := e.queue.machine
+	m.active = append(m.active, e)
+	e.queue.device.commands.Send(e)
 }
 
 // start runs in the device's domain when the launch's command arrives.
 func (e *Event) start() {
 	e.stage = delivered
-	e.usePipes(1)
+	if !e.launch.Autorun {
+		e.usePipes(1)
+	}
 	e.queue.device.domain.StartTask(e.task())
 	e.queue.device.model.Start(&e.launch)
 }

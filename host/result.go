@@ -16,10 +16,13 @@ type Result struct {
 	Summary  Summary  `json:"summary"`
 	Message  string   `json:"message,omitempty"` // for a status other than OK
 	Warnings []string `json:"warnings"`
+	// Cure is the packets, by pipe, with which a workload that deadlocked ran to its end.
+	Cure map[string]int `json:"cure,omitempty"`
 
 	Totals   Totals                `json:"totals"`
 	Pipes    map[string]PipeResult `json:"pipes"`
-	Launches []LaunchResult        `json:"launches"`
+	Launches []LaunchResult        `json:"launches"` // the autorun kernels last
+	RAM      []RAMResult           `json:"ram,omitempty"`
 
 	Hardware any      `json:"hardware"`
 	Workload any      `json:"workload,omitempty"` // for the caller to record what it ran
@@ -38,6 +41,7 @@ type Summary struct {
 	DRAMReadBytes    mem.Bytes `json:"dram_read_bytes"`
 	DRAMWriteBytes   mem.Bytes `json:"dram_write_bytes"`
 	ClockHz          sim.Hz    `json:"clock_hz"`
+	ClockAssumed     bool      `json:"clock_assumed"` // an FPGA's is set by synthesis
 	LLCBytes         mem.Bytes `json:"llc_bytes"`
 	PipeBytes        mem.Bytes `json:"pipe_bytes"`
 	PacketsRead      int64     `json:"packets_read"`
@@ -65,13 +69,18 @@ type WaveCycles = device.WaveCycles
 // DeviceCounters are what a device counts of a launch.
 type DeviceCounters = device.Stats
 
+// A Loop is one of a launch's pipelines on an FPGA.
+type Loop = device.Loop
+
 // A LaunchResult is one launch's counters. Cycles are its device's, from the machine's start.
 type LaunchResult struct {
-	Name     string `json:"name"`
-	Kernel   string `json:"kernel"`
-	Device   string `json:"device"`
-	Measured bool   `json:"measured"`
-	Ended    bool   `json:"ended"`
+	Name       string `json:"name"`
+	Kernel     string `json:"kernel"`
+	Device     string `json:"device"`
+	DeviceType string `json:"device_type"`
+	Autorun    bool   `json:"autorun,omitempty"`
+	Measured   bool   `json:"measured"`
+	Ended      bool   `json:"ended"`
 	// StartCycle and EndCycle are nil if the launch never started. If it did not end, EndCycle is
 	// where the run stopped.
 	StartCycle *sim.Cycle `json:"start_cycle"`
@@ -124,14 +133,32 @@ type PipeResult struct {
 	Placement   string `json:"placement"`
 	Protocol    string `json:"protocol"`
 	PipeCounters
-	FullCycles  sim.Cycle `json:"full_cycles"`
-	EmptyCycles sim.Cycle `json:"empty_cycles"`
+	FullCycles  sim.Cycle   `json:"full_cycles"`
+	EmptyCycles sim.Cycle   `json:"empty_cycles"`
+	FIFO        *FIFOResult `json:"fifo,omitempty"`
 
 	// These cover unmeasured launches too.
 	Unread    int64   `json:"unread"`
 	PeakFill  int64   `json:"peak_fill"`
 	MeanFill  float64 `json:"mean_fill"`
 	LostSwaps int64   `json:"lost_swaps"`
+}
+
+// A FIFOResult is what only a pipe on the chip has.
+type FIFOResult struct {
+	WriterStallCycles sim.Cycle `json:"writer_stall_cycles"`
+	ReaderStallCycles sim.Cycle `json:"reader_stall_cycles"`
+	Block             string    `json:"block,omitempty"` // the kind of RAM block
+	Blocks            int64     `json:"blocks"`
+}
+
+// A RAMResult is the use of a device's RAM blocks of one kind.
+type RAMResult struct {
+	Device    string `json:"device"`
+	Block     string `json:"block"`
+	Available int64  `json:"available"`
+	FIFOs     int64  `json:"fifos"`
+	Kernels   int64  `json:"kernels"` // for local and private memory
 }
 
 // Versions say what made a result.

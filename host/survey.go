@@ -16,12 +16,13 @@ const mostListed = 8
 // A survey is where the unfinished launches of a stopped machine have got to.
 type survey struct {
 	machine *Machine
-	events  []*Event // the unfinished ones
+	events  []*Event // the unfinished ones, without the autorun kernels that none of them waits for
+	links   map[*Event][]link
 	states  map[*Event]device.State
 }
 
 func (m *Machine) survey() *survey {
-	s := &survey{machine: m, states: map[*Event]device.State{}}
+	s := &survey{machine: m, states: map[*Event]device.State{}, links: map[*Event][]link{}}
 	for _, p := range m.devices {
 		for _, state := range p.model.Describe() {
 			s.states[m.events[state.Launch.ID]] = state
@@ -29,15 +30,25 @@ func (m *Machine) survey() *survey {
 	}
 	for _, e := range m.events {
 		if e.stage != ended {
+			s.links[e] = s.linksFrom(e)
+			if !e.launch.Autorun {
+				s.events = append(s.events, e)
+			}
+		}
+	}
+	awaited := s.reach(s.events...)
+	for _, e := range m.events {
+		if _, ok := awaited[e]; ok && e.launch.Autorun && e.stage != queued {
 			s.events = append(s.events, e)
 		}
 	}
 	return s
 }
 
-func (s *survey) deadlock() string {
+func (s *survey) deadlock() *Failure {
 	heading := fmt.Sprintf("deadlock at cycle %s: no launch can go on", human.Int(s.machine.cycle()))
-	return s.report(heading, s.advice())
+	heading += section("The cycle of waits", s.describeCircle())
+	return &Failure{Status: Deadlock, Message: s.report(heading, s.advice()), Full: s.fullPipes()}
 }
 
 func (s *survey) limitReached() string {
@@ -51,22 +62,39 @@ func (s *survey) interrupted() string {
 }
 
 func (s *survey) report(heading string, advice []string) string {
-	var launches, waiting, inUse []string
+	var launches, autorun, waiting []string
 	for _, e := range s.events {
-		if e.stage == queued {
+		switch {
+		case e.stage == queued:
 			waiting = append(waiting, describeQueued(e))
-		} else {
+		case e.launch.Autorun:
+			autorun = append(autorun, s.describeActive(e))
+		default:
 			launches = append(launches, s.describeActive(e))
 		}
 	}
-	for _, p := range s.machine.pipes {
-		if slices.ContainsFunc(p.ends, func(end *pipeEnd) bool { return end.event.stage != ended }) {
-			inUse = append(inUse, describePipe(p))
+	launches = slices.Concat(launches, shorten(autorun, "autorun kernels"), shorten(waiting, "that have not started"))
+	return heading + section("Launches", launches) +
+		section("Pipes", s.describePipes()) + section("What would help", shorten(advice, "of the kind"))
+}
+
+// describePipes has those that are waited on, and then the others of unfinished launches.
+func (s *survey) describePipes() []string {
+	awaited := map[*pipes.Pipe]bool{}
+	for _, e := range s.events {
+		for _, w := range s.states[e].Waits {
+			awaited[w.Pipe] = true
 		}
 	}
-	return heading +
-		section("Launches", append(launches, shorten(waiting, "that have not started")...)) +
-		section("Pipes", inUse) + section("What would help", shorten(advice, "of the kind"))
+	var first, rest []string
+	for _, p := range s.machine.pipes {
+		if awaited[p.model] {
+			first = append(first, describePipe(p))
+		} else if slices.ContainsFunc(p.ends, func(end *pipeEnd) bool { return end.event.stage != ended && !end.event.launch.Autorun }) {
+			rest = append(rest, describePipe(p))
+		}
+	}
+	return shorten(append(first, rest...), "pipes")
 }
 
 func section(title string, items []string) string {
@@ -103,17 +131,22 @@ func (s *survey) describeActive(e *Event) string {
 	state := s.states[e]
 	lines := []string{fmt.Sprintf("%s: %s, %s done, %s resident",
 		e.title(), human.Count(e.groups(), "work-group"), human.Int(e.launch.Stats.GroupsDone), human.Int(state.Resident))}
+	if e.launch.Autorun {
+		lines[0] = e.title() + ": autorun"
+	} else if e.queue.device.pipelined && e.workItems() == 1 {
+		lines[0] = e.title() + ": single work-item"
+	}
 	if state.Unstarted > 0 && state.Obstacle != "" {
 		lines = append(lines, human.Count(state.Unstarted, "work-group")+" cannot start: "+state.Obstacle)
 	}
 	var waits []string
 	for _, w := range state.Waits {
-		waits = append(waits, s.describeWait(w))
+		waits = append(waits, s.describeWait(e, w))
 	}
 	return strings.Join(append(lines, shorten(waits, "places")...), "\n    ")
 }
 
-func (s *survey) describeWait(w device.Wait) string {
+func (s *survey) describeWait(e *Event, w device.Wait) string {
 	var doing string
 	switch w.Reason {
 	case device.Running:
@@ -127,7 +160,18 @@ func (s *survey) describeWait(w device.Wait) string {
 	case device.AtBarrier:
 		doing = "waiting at a barrier"
 	}
-	return fmt.Sprintf("%s at %s, %s", human.Count(w.Wavefronts, "wavefront"), w.Pos, doing)
+	return fmt.Sprintf("%s at %s, %s", human.Count(w.Wavefronts, e.unitOfWork()), w.Pos, doing)
+}
+
+// unitOfWork is what the launch's device counts in a wait.
+func (e *Event) unitOfWork() string {
+	switch {
+	case !e.queue.device.pipelined:
+		return "wavefront"
+	case e.workItems() == 1:
+		return "iteration"
+	}
+	return "work-item"
 }
 
 func (s *survey) pipeOf(w device.Wait) *Pipe {

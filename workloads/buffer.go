@@ -39,7 +39,7 @@ func (r *reader) buffer(n *yamlfile.Node) Buffer {
 	r.bufferCount(&b, keys)
 	r.bufferInit(&b, keys)
 	if keys["bank"] != nil {
-		b.Bank = new(r.integer(keys["bank"], 0))
+		b.Bank, b.bankAt = new(r.integer(keys["bank"], 0)), keys["bank"]
 	}
 	if r.choice(keys["start"], "device", "host") == "host" {
 		r.fail(keys["start"], "timed copies from the host are not supported yet; remove this key")
@@ -150,6 +150,7 @@ func (r *reader) contents(keys fields, t scalar.Type) Contents {
 	if name := r.text(keys["file"]); r.ok(keys["file"]) {
 		data, err := datafile.Open(catalog.Resolve(r.dir, name), t, maxBufferBytes)
 		r.place(c.at, err)
+		r.w.dataPaths = append(r.w.dataPaths, catalog.Resolve(r.dir, name))
 		c.data, c.File = data, &File{recordedName(name), data.SHA256}
 	}
 	return c

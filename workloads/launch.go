@@ -55,6 +55,9 @@ func (r *reader) launch(n *yamlfile.Node) (l Launch, runs bool) {
 		"after", "repeat", "when", "measure", "max_groups")
 	l = Launch{Kernel: r.text(r.require(n, keys, "kernel")), Repeat: 1, Args: []Arg{}, at: n, keys: keys}
 	l.Name = cmp.Or(r.text(keys["name"]), l.Kernel)
+	for _, arg := range r.list(keys["args"]) {
+		r.w.mentioned[arg.Text] = true
+	}
 	if !r.condition(keys["when"], true) {
 		return l, false
 	}

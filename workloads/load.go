@@ -1,13 +1,13 @@
 package workloads
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"clsim/configs"
 	"clsim/host"
@@ -15,20 +15,20 @@ import (
 	"clsim/internal/formula"
 	"clsim/internal/textfile"
 	"clsim/internal/yamlfile"
-	"clsim/mem"
-	"clsim/pipes"
 )
 
 const maxSourceBytes = 64 << 20
 
 // Load reads a built-in workload or a workload file and applies the settings in order. Their keys
-// are params.NAME and pipes.NAME.FIELD, where NAME may be * for pipes. Any error is a fault of the input.
+// are params.NAME and pipes.NAME.FIELD, where NAME may be * or a channel for pipes.
+// Any error is a fault of the input.
 func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
 	file, err := builtins().Open(nameOrPath, "")
 	if err != nil {
 		return nil, err
 	}
 	w := &Workload{Name: file.Name, Params: map[string]fmt.Stringer{}, Buffers: []Buffer{}, Pipes: []Pipe{}, Expect: []Expectation{}}
+	w.program, w.mentioned = sync.OnceValues(w.build), map[string]bool{}
 	r := &reader{w: w}
 	if file.Path != "" {
 		r.dir = filepath.Dir(file.Path)
@@ -47,9 +47,7 @@ func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
 	for _, n := range r.named(keys["buffers"]) {
 		w.Buffers = append(w.Buffers, r.buffer(n))
 	}
-	for i := range w.Pipes {
-		r.pipe(&w.Pipes[i])
-	}
+	r.readPipes()
 	r.launches(r.require(file.Root, keys, "launches"))
 	for _, n := range r.named(keys["expect"]) {
 		w.Expect = append(w.Expect, r.expectation(n))
@@ -71,7 +69,9 @@ func (r *reader) params(params []*yamlfile.Node) {
 		}
 		value, err := r.scope.Define(n.Key, n.Text, n.Pos.String())
 		r.place(n, err)
-		r.w.Params[n.Key] = value
+		if r.w.Params[n.Key] = value; err == nil {
+			r.w.mentioned[value.String()] = true
+		}
 	}
 }
 
@@ -130,38 +130,6 @@ func recordedName(path string) string {
 }
 
 func hash(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
-
-func pipeKeys() []string { return []string{"packets", "size", "placement", "protocol"} }
-
-// declarePipes leaves the pipes' keys as nodes, for settings to replace.
-func (r *reader) declarePipes(section *yamlfile.Node) {
-	for _, n := range r.named(section) {
-		keys := r.fields(n, pipeKeys()...)
-		r.exclusive(keys, "packets", "size")
-		r.w.Pipes = append(r.w.Pipes, Pipe{Name: n.Key, at: n, keys: keys})
-	}
-}
-
-func (r *reader) pipe(p *Pipe) {
-	if b := r.w.Buffer(p.Name); b != nil {
-		r.fail(p.at, "the buffer at %v has the same name; rename one", b.at.Pos)
-	}
-	if cmp.Or(p.keys["packets"], p.keys["size"]) == nil {
-		r.fail(p.at, "the pipe has no capacity; give it packets or size")
-	}
-	p.Packets = r.integer(p.keys["packets"], 1)
-	p.Size = mem.Bytes(r.integer(p.keys["size"], 1))
-	p.Placement = r.choice(p.keys["placement"], pipes.Memory, pipes.FIFO)
-	p.Protocol = r.choice(p.keys["protocol"], pipes.Streaming, pipes.AMD, pipes.Intel)
-}
-
-func (w *Workload) pipeNames() []string {
-	var names []string
-	for _, p := range w.Pipes {
-		names = append(names, p.Name)
-	}
-	return names
-}
 
 func (w *Workload) bufferNames() []string {
 	var names []string

@@ -20,6 +20,7 @@ type reader struct {
 	w     *Workload
 	dir   string // empty for a built-in
 	scope formula.Scope
+	pipes []Pipe // with the entry for every pipe, and not yet evaluated
 	err   error
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"clsim/configs"
 	"clsim/host"
-	"clsim/internal/param"
 )
 
 // An Outcome is what a run measured and what it left in the buffers.
@@ -17,6 +16,7 @@ type Outcome struct {
 
 	workload *Workload
 	buffers  map[string]*host.Buffer
+	outputs  []*output
 }
 
 // Bytes are a buffer's final contents, or nil if there is none of that name.
@@ -31,7 +31,22 @@ func (o *Outcome) Bytes(buffer string) []byte {
 //
 // If the simulated program fails, by a deadlock, a fault, a limit or an unmet expectation, Run
 // returns the outcome together with a *host.Failure. With any other error the outcome is nil.
+// After a deadlock that a full pipe may have caused, it runs the workload again with deeper pipes
+// to find a cure. The outcome is still that of the deadlock.
 func Run(ctx context.Context, w *Workload, hw *configs.Hardware, opts host.Options) (*Outcome, error) {
+	o, err := play(ctx, w, hw, opts, nil)
+	if failure, ok := errors.AsType[*host.Failure](err); ok && len(failure.Full) > 0 && !opts.SkipCure {
+		newSearch(w, hw, opts, o.Result).cure(ctx, failure)
+	}
+	return o, err
+}
+
+// play is one run, with the given depths in place of those pipes' own.
+func play(ctx context.Context, w *Workload, hw *configs.Hardware, opts host.Options, depths map[string]int) (*Outcome, error) {
+	program, err := w.program()
+	if err != nil {
+		return nil, err
+	}
 	kernels, err := w.kernels()
 	if err != nil {
 		return nil, err
@@ -41,30 +56,30 @@ func Run(ctx context.Context, w *Workload, hw *configs.Hardware, opts host.Optio
 		return nil, err
 	}
 	p := player{
-		Workload: w, machine: machine, kernels: kernels,
+		Workload: w, machine: machine, built: program, kernels: kernels, depths: depths,
 		buffers: map[string]*host.Buffer{}, pipes: map[string]*host.Pipe{},
 	}
 	// Filling comes last, so that a wrong launch is refused before memory is touched.
-	for _, step := range []func() error{p.makeBuffers, p.makePipes, p.enqueue, p.fillBuffers} {
+	for _, step := range []func() error{p.makeBuffers, p.makePipes, p.enqueue, p.fillBuffers, p.feedInputs} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
 	err = machine.Finish(ctx)
-	o := &Outcome{Result: machine.Result(), workload: w, buffers: p.buffers}
-	o.Result.Workload = w
+	o := &Outcome{Result: machine.Result(), workload: w, buffers: p.buffers, outputs: p.outputs}
+	unmet, warnings := p.overflows()
+	o.Result.Workload, o.Result.Warnings = w, append(o.Result.Warnings, warnings...)
 	if err != nil {
 		return o, err
 	}
-	if unmet := w.Unmet(o.Bytes); len(unmet) > 0 {
+	if unmet = append(unmet, w.Unmet(o.Bytes)...); len(unmet) > 0 {
 		o.Result.Summary.Status, o.Result.Message = host.Mismatch, strings.Join(unmet, "\n")
 		return o, &host.Failure{Status: host.Mismatch, Message: o.Result.Message}
 	}
 	return o, nil
 }
 
-// kernels builds the program and returns each launch's kernel.
-func (w *Workload) kernels() ([]*host.Kernel, error) {
+func (w *Workload) build() (*host.Program, error) {
 	source := w.source
 	if w.compiled != "" {
 		source = host.Source{Files: []host.File{{Name: w.Name + ".ll", Text: w.compiled}}}
@@ -72,6 +87,15 @@ func (w *Workload) kernels() ([]*host.Kernel, error) {
 	program, err := host.Build(source)
 	if err != nil {
 		return nil, w.sourceAt.Errorf("%w", err)
+	}
+	return program, nil
+}
+
+// kernels returns each launch's kernel.
+func (w *Workload) kernels() ([]*host.Kernel, error) {
+	program, err := w.program()
+	if err != nil {
+		return nil, err
 	}
 	kernels := make([]*host.Kernel, len(w.Launches))
 	for i := range w.Launches {
@@ -86,9 +110,13 @@ func (w *Workload) kernels() ([]*host.Kernel, error) {
 type player struct {
 	*Workload
 	machine *host.Machine
+	built   *host.Program
 	kernels []*host.Kernel // by launch
+	depths  map[string]int
 	buffers map[string]*host.Buffer
 	pipes   map[string]*host.Pipe
+	inputs  []input
+	outputs []*output
 }
 
 func (p *player) makeBuffers() error {
@@ -96,6 +124,11 @@ func (p *player) makeBuffers() error {
 		var err error
 		if p.buffers[b.Name], err = p.machine.NewBuffer(b.Name, b.Size()); err != nil {
 			return b.at.Errorf("%w", err)
+		}
+		if b.Bank != nil {
+			if err := p.buffers[b.Name].Pin(*b.Bank); err != nil {
+				return b.bankAt.Errorf("%w", err)
+			}
 		}
 	}
 	return nil
@@ -108,45 +141,6 @@ func (p *player) fillBuffers() error {
 		}
 	}
 	return nil
-}
-
-// makePipes makes those that some launch takes. The first to use a pipe sets its packets' size,
-// and the host holds the others to it.
-func (p *player) makePipes() error {
-	packetBytes := map[string]int{}
-	for i, l := range p.Launches {
-		for j, param := range p.kernels[i].Params() {
-			if name := l.Args[j].Pipe; param.Kind == host.ReadPipeParam || param.Kind == host.WritePipeParam {
-				packetBytes[name] = cmp.Or(packetBytes[name], param.Size)
-			}
-		}
-	}
-	for _, pipe := range p.Pipes {
-		if size, used := packetBytes[pipe.Name]; used {
-			if err := p.makePipe(pipe, max(size, 1)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (p *player) makePipe(pipe Pipe, packetBytes int) (err error) {
-	packets := cmp.Or(pipe.Packets, int(pipe.Size)/packetBytes)
-	if packets == 0 {
-		return pipe.keys["size"].Errorf("%d bytes do not hold one of %s's packets of %d bytes", int64(pipe.Size), pipe.Name, packetBytes)
-	}
-	p.pipes[pipe.Name], err = p.machine.NewPipe(host.PipeSpec{
-		Name: pipe.Name, PacketBytes: packetBytes, Packets: packets, Placement: pipe.Placement, Protocol: pipe.Protocol,
-	})
-	if err == nil {
-		return nil
-	}
-	at := cmp.Or(pipe.keys["packets"], pipe.keys["size"])
-	if complaint, ok := errors.AsType[*param.Error](err); ok {
-		at = cmp.Or(pipe.keys[complaint.Key], at)
-	}
-	return at.Errorf("%w", err)
 }
 
 // A queue of the workload is a host queue on each device that it names, kept in one order.

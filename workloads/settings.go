@@ -73,28 +73,3 @@ func (r *reader) apply(setting configs.Setting, params []*yamlfile.Node) {
 		r.fail(value, "a workload's key is params.NAME or pipes.NAME.FIELD")
 	}
 }
-
-func (r *reader) applyToPipes(path string, value *yamlfile.Node) {
-	dot := strings.LastIndex(path, ".")
-	if dot < 0 {
-		r.fail(value, "write pipes.NAME.FIELD, where NAME may be * and FIELD is one of %s", strings.Join(pipeKeys(), ", "))
-		return
-	}
-	name, key := path[:dot], yamlfile.Fold(path[dot+1:])
-	if names := r.w.pipeNames(); name != "*" && !slices.Contains(names, name) {
-		r.fail(value, "%s has no pipe named %q; %s", r.w.Name, name, nearest.Hint(name, names))
-	}
-	if !slices.Contains(pipeKeys(), key) {
-		r.fail(value, "unknown key %q; %s", key, nearest.Hint(key, pipeKeys()))
-	}
-	for _, p := range r.w.Pipes {
-		if name != "*" && name != p.Name {
-			continue
-		}
-		if key == "packets" || key == "size" {
-			delete(p.keys, "packets")
-			delete(p.keys, "size")
-		}
-		p.keys[key] = value
-	}
-}

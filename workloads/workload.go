@@ -20,15 +20,19 @@ type Workload struct {
 	Sources     []File `json:"sources"`
 	Options     string `json:"options"`
 	// Params are numbers or strings, which print as ${NAME} would.
-	Params   map[string]fmt.Stringer `json:"params"`
-	Buffers  []Buffer                `json:"buffers"`
-	Pipes    []Pipe                  `json:"pipes"`
-	Launches []Launch                `json:"launches"` // without those that `when` turns off
-	Expect   []Expectation           `json:"expect"`
+	Params    map[string]fmt.Stringer `json:"params"`
+	Buffers   []Buffer                `json:"buffers"`
+	Pipes     []Pipe                  `json:"pipes"`
+	EveryPipe *Pipe                   `json:"every_pipe,omitempty"` // the entry named *
+	Launches  []Launch                `json:"launches"`             // without those that `when` turns off
+	Expect    []Expectation           `json:"expect"`
 
-	source   host.Source
-	compiled string // a built-in's IR, if it was made from this source and these options
-	sourceAt *yamlfile.Node
+	source    host.Source
+	compiled  string // a built-in's IR, if it was made from this source and these options
+	sourceAt  *yamlfile.Node
+	program   func() (*host.Program, error) // builds it on the first call
+	mentioned map[string]bool               // as an argument of any launch, or as a param's value
+	dataPaths []string
 }
 
 // Source is the program as the workload gives it.
@@ -64,22 +68,29 @@ type Buffer struct {
 	Contents
 	Bank *int `json:"bank,omitempty"` // of an FPGA board's memory; other devices have none
 
-	element scalar.Type
-	lanes   int
-	filler  uint64 // the bits of Init, if it is a number
-	at      *yamlfile.Node
+	element    scalar.Type
+	lanes      int
+	filler     uint64 // the bits of Init, if it is a number
+	at, bankAt *yamlfile.Node
 }
 
-// A Pipe has a capacity in either Packets or Size. Its packets' type comes from the kernels.
+// A Pipe is an entry under pipes: a pipe that launches take, a channel, or an array of channels. It
+// has a capacity in Packets or Size, or leaves that to the source. Its packets' type comes from the kernels.
 type Pipe struct {
 	Name      string    `json:"name"`
 	Packets   int       `json:"packets,omitempty"`
 	Size      mem.Bytes `json:"size,omitempty"`
 	Placement string    `json:"placement,omitempty"`
 	Protocol  string    `json:"protocol,omitempty"`
+	// An io channel is fed From a buffer or by a File, or leads To a buffer.
+	From string `json:"from,omitempty"`
+	File *File  `json:"file,omitempty"`
+	To   string `json:"to,omitempty"`
 
-	at   *yamlfile.Node
-	keys fields
+	contents    Contents // of File
+	fromSetting bool     // the file has no entry of this name
+	at          *yamlfile.Node
+	keys        fields
 }
 
 // A Launch is a kernel with its arguments, run Repeat times in a row.

@@ -36,6 +36,10 @@ devices:
       interval: 1               # estimate
       latency: 26               # [1]
       shares_address_unit: true # estimate
+    fifos:                      # estimates: the real part has none; they are given the L2's speed
+      latency: 120
+      bandwidth: 384
+      capacity: 1MiB
     operations:                 # 16 lanes a scheduler [1]; the slower rates and the latencies are estimates
       integer:  {unit: core, lanes: 32, latency: 9}
       multiply: {unit: core, lanes: 16, latency: 10}

@@ -36,6 +36,10 @@ devices:
       interval: 1               # measured: banks
       latency: 29               # [2]
       shares_address_unit: true # estimate
+    fifos:                      # estimates: the real part has none; they are given the L2's speed
+      latency: 210
+      bandwidth: 5120
+      capacity: 16MiB
     operations:                 # latencies [2], 128 float lanes an SM [1]; the rest are estimates unless marked
       integer:  {unit: integer, lanes: 16, latency: 4}
       multiply: {unit: float, lanes: 16, latency: 4}

@@ -10,6 +10,9 @@ devices:
     compute_units: 6            # [2]
     dispatch:
       group_interval: 4         # estimate: one shader engine, where the R9 Nano has four
+    fifos:                      # estimates: the real part has none
+      bandwidth: 128
+      capacity: 1MiB
 
 caches:
   l2:

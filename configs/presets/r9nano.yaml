@@ -36,6 +36,10 @@ devices:
       interval: 1
       latency: 60
       shares_address_unit: false
+    fifos:                      # estimates: the real part has none; they are given the L2's speed
+      latency: 75
+      bandwidth: 1024
+      capacity: 2MiB
     operations:                 # 16 lanes and 4 cycles [3]; the slower rates are estimates
       integer:  {unit: simd, lanes: 16, latency: 4}
       multiply: {unit: simd, lanes: 4, latency: 16}

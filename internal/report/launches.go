@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/table"
@@ -20,20 +21,25 @@ type series struct {
 }
 
 // fold gives each launch a row if they are few, and otherwise each name, and then one to the rest.
+// The copies of an autorun kernel always share one.
 func fold(launches []host.LaunchResult) []series {
 	type key struct {
-		name     string
-		measured bool
+		name              string
+		measured, autorun bool
 	}
 	var rows []series
 	found := map[key]int{}
+	few := len(launches) <= mostRows || launches[mostRows].Autorun // those come last
 	for i := range launches {
 		l := &launches[i]
-		k := key{l.Name, l.Measured}
+		k := key{l.Name, l.Measured, l.Autorun}
+		if l.Autorun {
+			k.name = withoutIndices(l.Name)
+		}
 		if _, seen := found[k]; !seen && len(rows) >= mostRows {
 			k.name = "(others)"
 		}
-		if _, seen := found[k]; !seen || len(launches) <= mostRows {
+		if _, seen := found[k]; !seen || few && !l.Autorun {
 			found[k] = len(rows)
 			rows = append(rows, series{name: k.name})
 		}
@@ -47,7 +53,9 @@ func (s series) label() string {
 	if len(s.launches) > 1 {
 		name += " ×" + human.Int(len(s.launches))
 	}
-	if !s.launches[0].Measured {
+	if s.launches[0].Autorun {
+		name += " +"
+	} else if !s.launches[0].Measured {
 		name += " *"
 	}
 	return name
@@ -69,25 +77,42 @@ func cyclesOf(l *host.LaunchResult) int64 {
 
 func launchTable(rows []series) string {
 	var body []table.Row
-	var note string
 	for _, s := range rows {
 		first := s.launches[0]
-		if !first.Measured {
-			note = "\n* not measured: left out of the totals"
-		}
 		if first.StartCycle == nil {
 			body = append(body, table.Row{s.label(), "not started", none, none, none, none})
 			continue
 		}
 		body = append(body, table.Row{
-			s.label(), number(*first.StartCycle), number(s.sum(cyclesOf)),
+			s.label(), number(*first.StartCycle), s.cycles(),
 			number(s.sum(func(l *host.LaunchResult) int64 { return l.WaveInstructions })), s.groups(), s.occupancy(),
 		})
 	}
-	return render(table.Row{"Launch", "Start", "Cycles", "Instructions", "Groups", "Groups per unit"}, body) + note
+	return render(table.Row{"Launch", "Start", "Cycles", "Instructions", "Groups", "Groups per unit"}, body) + footnotes(rows)
+}
+
+func footnotes(rows []series) (notes string) {
+	if slices.ContainsFunc(rows, func(s series) bool { return !s.launches[0].Measured && !s.launches[0].Autorun }) {
+		notes += "\n* not measured: left out of the totals"
+	}
+	if slices.ContainsFunc(rows, func(s series) bool { return s.launches[0].Autorun }) {
+		notes += "\n+ autorun: runs until the last launch ends"
+	}
+	return notes
+}
+
+// cycles are summed, except over autorun kernels, which run side by side.
+func (s series) cycles() string {
+	if s.launches[0].Autorun {
+		return number(cyclesOf(s.launches[0]))
+	}
+	return number(s.sum(cyclesOf))
 }
 
 func (s series) groups() string {
+	if s.launches[0].Autorun {
+		return none
+	}
 	all := s.sum(func(l *host.LaunchResult) int64 { return l.Groups })
 	if done := s.sum(func(l *host.LaunchResult) int64 { return l.GroupsDone }); done < all {
 		return number(done) + " of " + number(all)

@@ -3,7 +3,6 @@ package report
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -21,16 +20,27 @@ const none = "-"
 // Text is a result as a few short tables, within 100 columns. Its message and warnings are left to
 // the caller, as they belong on standard error.
 func Text(workload, hardware string, r *host.Result) string {
-	s, launches := &r.Summary, fold(r.Launches)
-	heading := fmt.Sprintf("%s on %s: %s\n%s at %s = %s, %s",
+	s := &r.Summary
+	waves := fold(slices.DeleteFunc(slices.Clone(r.Launches), onFPGA))
+	pipelines := fold(slices.DeleteFunc(slices.Clone(r.Launches), func(l host.LaunchResult) bool { return !onFPGA(l) }))
+	heading := fmt.Sprintf("%s on %s: %s\n%s at %s = %s",
 		label(workload, 40), label(hardware, 40), s.Status,
-		human.Count(s.Cycles, "cycle"), human.Hertz(float64(s.ClockHz)), human.Seconds(s.Seconds),
-		human.Count(s.WaveInstructions, "wavefront instruction"))
-	parts := []string{
-		heading, launchTable(launches), waveTable(launches),
-		cacheTable(r.Totals.Caches), memoryTable(r.Totals.Memories), pipeTable(r),
+		human.Count(s.Cycles, "cycle"), human.Hertz(float64(s.ClockHz)), human.Seconds(s.Seconds))
+	caches := r.Totals.Caches
+	if len(pipelines) == 0 {
+		heading += ", " + human.Count(s.WaveInstructions, "wavefront instruction")
+	} else {
+		heading += "\nThe FPGA's clock is assumed: synthesis sets it for each design."
+		caches = slices.DeleteFunc(slices.Clone(caches), func(c host.CacheResult) bool { return c.CacheCounters == mem.CacheCounters{} })
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n") + "\n"
+	return paragraphs(
+		heading, launchTable(waves), waveTable(waves), pipelineTable(pipelines), loopTable(r.Launches),
+		cacheTable(caches), memoryTable(r.Totals.Memories), pipeTables(r), ramTable(r.RAM),
+	) + "\n"
+}
+
+func paragraphs(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }
 
 func cacheTable(caches []host.CacheResult) string {
@@ -55,25 +65,6 @@ func memoryTable(memories []host.MemoryResult) string {
 		})
 	}
 	return render(table.Row{"DRAM", "Read", "Written", "Bandwidth", "Of peak", "Row hits"}, body)
-}
-
-func pipeTable(r *host.Result) string {
-	var body []table.Row
-	s := &r.Summary
-	for _, name := range slices.Sorted(maps.Keys(r.Pipes)) {
-		p := r.Pipes[name]
-		body = append(body, table.Row{
-			label(name, nameWidth), number(p.Packets), human.Bytes(mem.Bytes(p.Packets) * mem.Bytes(p.PacketBytes)),
-			number(p.Written), number(p.Read), rate(p.ReadHitRate),
-			share(p.PeakFill, int64(p.Packets)), share(p.FullCycles, s.Cycles), share(p.EmptyCycles, s.Cycles),
-		})
-	}
-	pipes := render(table.Row{"Pipe", "Packets", "Size", "Written", "Read", "Hit rate", "Peak fill", "Full", "Empty"}, body)
-	if s.FailedWrites+s.FailedReads > 0 {
-		pipes += fmt.Sprintf("\nFailed calls: %s (pipe full), %s (pipe empty)",
-			human.Count(s.FailedWrites, "write"), human.Count(s.FailedReads, "read"))
-	}
-	return pipes
 }
 
 // An Entry is something built in.

@@ -18,6 +18,15 @@ type addressMap struct {
 	hashChannels, hashBanks         bool
 	pieceWords                      uint   // the most of a block that is sure to lie in one row
 	burstTops                       uint32 // the last word of each of a block's bursts
+	pins                            []pin
+}
+
+// A pin is a range of addresses that lies in one channel, densely, from within on.
+type pin struct {
+	base    mem.Address
+	size    mem.Bytes
+	channel int
+	within  uint64
 }
 
 func newAddressMap(p *Params) addressMap {
@@ -49,6 +58,11 @@ func (a *addressMap) firstPiece(words uint32) (offset mem.Address, in uint32) {
 
 // channel gives the channel that holds addr, and the address within it.
 func (a *addressMap) channel(addr mem.Address) (channel int, within uint64) {
+	for i := range a.pins {
+		if p := &a.pins[i]; addr-p.base < mem.Address(p.size) {
+			return p.channel, p.within + uint64(addr-p.base)
+		}
+	}
 	shift := a.channelShift % 64
 	chunk := uint64(addr) >> shift
 	round, turn := chunk/a.channels, chunk%a.channels

@@ -7,6 +7,8 @@
 package dram
 
 import (
+	"slices"
+
 	"clsim/mem"
 	"clsim/sim"
 )
@@ -16,6 +18,7 @@ type Memory struct {
 	domain     *sim.Domain
 	index      int
 	addresses  addressMap
+	unpinned   []mem.Bytes // by channel
 	burstBytes mem.Bytes
 	latency    sim.Time
 	lag        sim.Cycle // the whole cycles in latency
@@ -33,6 +36,7 @@ func New(p Params, index int, engine *sim.Engine, name string) *Memory {
 		domain:     engine.NewDomain(name, p.Clock),
 		index:      index,
 		addresses:  newAddressMap(&p),
+		unpinned:   slices.Repeat([]mem.Bytes{p.Size / mem.Bytes(p.Channels) / mem.BlockBytes * mem.BlockBytes}, p.Channels),
 		burstBytes: p.BurstBytes,
 		latency:    p.Latency,
 		lag:        sim.Cycle(p.Latency / p.Clock.Period()),
@@ -45,6 +49,17 @@ func New(p Params, index int, engine *sim.Engine, name string) *Memory {
 		m.channels[i] = newChannel(&p, &m.controller)
 	}
 	return m
+}
+
+// Pin keeps a range of whole blocks in one channel, and reports false if that has no room left.
+// Pinned ranges fill a channel from its top, away from the rows of interleaved addresses.
+func (m *Memory) Pin(base mem.Address, size mem.Bytes, channel int) bool {
+	if size > m.unpinned[channel] {
+		return false
+	}
+	m.unpinned[channel] -= size
+	m.addresses.pins = append(m.addresses.pins, pin{base, size, channel, uint64(m.unpinned[channel])})
+	return true
 }
 
 // Access queues r, which reaches the controller at r.Start. An atomic is a read and a write.

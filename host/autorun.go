@@ -1,0 +1,68 @@
+package host
+
+import (
+	"fmt"
+	"slices"
+
+	"clsim/internal/opencl/ir"
+	"clsim/mem"
+	"clsim/pipes"
+)
+
+// hasEffect reports whether anything outside the kernel could tell that it ran.
+func hasEffect(k *ir.Kernel) bool {
+	visible := func(v *ir.Value) bool {
+		writes := v.Op == ir.OpStore || v.Op == ir.OpAtomic
+		return v.Op == ir.OpPipe || v.Op == ir.OpPrintf || writes && v.Mem.Space != ir.Private && v.Mem.Space != ir.Local
+	}
+	return slices.ContainsFunc(k.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, visible) })
+}
+
+// prepareAutorun gives the launches of the program's autorun kernels, unless the device has them.
+func (q *Queue) prepareAutorun(p *Program) ([]*Event, error) {
+	if q.device.autorun[p] != nil {
+		return nil, nil
+	}
+	var events []*Event
+	for _, k := range p.autorun {
+		l := Launch{Kernel: k, Unmeasured: true}
+		if group := k.code.RequiredGroup; group != [3]int{} {
+			l.Global = group[:]
+		}
+		own := &Queue{machine: q.machine, device: q.device}
+		e := own.newEvent(l)
+		e.launch.Autorun = true
+		if err := e.prepare(l); err != nil {
+			return nil, fmt.Errorf("autorun kernel %s: %w", k.Name(), err)
+		}
+		events = append(events, e)
+	}
+	return events, nil
+}
+
+// startAutorun comes just before a launch is sent. Its program's autorun kernels go ahead of it, and
+// are counted from the first measured launch on.
+func (e *Event) startAutorun() {
+	for _, a := range e.queue.device.autorun[e.program] {
+		if a.stage == queued {
+			a.send()
+		}
+		if e.measured && !a.counted {
+			a.counted = true
+			a.forgetCounts()
+			a.usePipes(1)
+		}
+	}
+}
+
+func (e *Event) forgetCounts() {
+	forget := func(a *mem.Account) {
+		clear(a.Caches)
+		clear(a.DRAMs)
+	}
+	forget(e.launch.Account)
+	for _, end := range e.ends {
+		end.Counters = pipes.Counters{}
+		forget(end.packets)
+	}
+}

@@ -1,0 +1,135 @@
+package host
+
+import (
+	"fmt"
+	"slices"
+
+	"clsim/internal/human"
+	"clsim/internal/opencl/ir"
+)
+
+// A Channel is a pipe that the source declares: an Intel channel, an element of an array of them,
+// or a Xilinx pipe. A machine makes it when a launch first needs it, unless [Machine.NewPipe] has.
+type Channel struct {
+	Name        string // with its indices, as in "taps[2]"
+	PacketBytes int
+	Depth       int
+	// IO is the name in its io attribute, if it has one. If a kernel reads it, it is an Input, fed by
+	// [Pipe.Supply]; otherwise it leads to [Pipe.Drain].
+	IO    string
+	Input bool
+}
+
+func (p *Program) findChannels() {
+	p.channels = map[*ir.Channel]*Channel{}
+	for _, c := range p.code.Channels {
+		p.channels[c] = &Channel{Name: c.Name, PacketBytes: c.Size, Depth: c.Depth, IO: c.IO}
+	}
+	for _, k := range p.code.Kernels {
+		for _, use := range k.Channels {
+			if use.Reads && use.Channel.IO != "" {
+				p.channels[use.Channel].Input = true
+			}
+		}
+	}
+}
+
+// Channels are all that the source declares, in its order. They are for reading.
+func (p *Program) Channels() []*Channel {
+	var all []*Channel
+	for _, c := range p.code.Channels {
+		all = append(all, p.channels[c])
+	}
+	return all
+}
+
+// Channels are those that a launch of the kernel brings into use: its own, and those of the
+// program's autorun kernels. One that several of them use is there several times.
+func (k *Kernel) Channels() []*Channel {
+	var used []*Channel
+	for _, user := range append([]*Kernel{k}, k.program.autorun...) {
+		for _, use := range user.code.Channels {
+			used = append(used, k.program.channels[use.Channel])
+		}
+	}
+	return used
+}
+
+// channelOn gives the machine's pipe for a channel, and makes it as the source asks if need be.
+func (m *Machine) channelOn(device *processor, c *Channel) (*Pipe, error) {
+	if p := m.channels[c]; p != nil {
+		return p, nil
+	}
+	name := c.Name
+	for copies := 2; m.hasPipe(name); copies++ { // as when two programs have one source
+		name = fmt.Sprintf("%s #%d", c.Name, copies)
+	}
+	return m.NewPipe(PipeSpec{Name: name, Channel: c, Packets: c.Depth, Device: device.name})
+}
+
+func (m *Machine) hasPipe(name string) bool {
+	return slices.ContainsFunc(m.pipes, func(p *Pipe) bool { return p.spec.Name == name })
+}
+
+func (p *Pipe) leadsIn() bool  { return p.channel != nil && p.channel.Input }
+func (p *Pipe) leadsOut() bool { return p.channel != nil && p.channel.IO != "" && !p.channel.Input }
+
+// Supply gives an io channel more packets, back to back, which enter it whenever it has room. The
+// caller must not change them afterwards.
+func (p *Pipe) Supply(packets []byte) error {
+	switch size := p.spec.PacketBytes; {
+	case !p.leadsIn():
+		return fmt.Errorf("pipe %s is not an io channel that a kernel reads", p.spec.Name)
+	case len(packets)%size != 0:
+		return fmt.Errorf("%s are not a whole number of %s's packets of %d bytes", human.Count(len(packets), "byte"), p.spec.Name, size)
+	}
+	p.supplied += int64(len(packets) / p.spec.PacketBytes)
+	p.model.Supply(packets)
+	return nil
+}
+
+// Drain passes the packets written to an io channel to take, which must not keep the slice or use
+// the machine. Until it is called, they are discarded.
+func (p *Pipe) Drain(take func(packets []byte)) error {
+	if !p.leadsOut() {
+		return fmt.Errorf("pipe %s is not an io channel that a kernel writes", p.spec.Name)
+	}
+	p.model.Drain(take)
+	return nil
+}
+
+// unread counts what has yet to enter an io channel too.
+func (p *Pipe) unread() int64 {
+	stats := p.stats()
+	return max(stats.Held, p.supplied-stats.Read)
+}
+
+// A pipeUse is what a kernel may do with the pipe behind one of its handles.
+type pipeUse struct {
+	pipe          *Pipe // nil for an argument of another kind
+	reads, writes bool
+}
+
+// findPipes lists the launch's pipes by handle.
+func (e *Event) findPipes(l Launch) error {
+	for i, arg := range l.Args {
+		p, _ := arg.(*Pipe)
+		kind := l.Kernel.code.Params[i].Kind
+		e.uses = append(e.uses, pipeUse{p, kind == ir.ReadPipe, kind == ir.WritePipe})
+	}
+	here := e.queue.device
+	for _, use := range l.Kernel.code.Channels {
+		p, err := e.queue.machine.channelOn(here, l.Kernel.program.channels[use.Channel])
+		if err != nil {
+			return err
+		}
+		e.uses = append(e.uses, pipeUse{p, use.Reads, use.Writes})
+	}
+	for _, use := range e.uses {
+		if p := use.pipe; p != nil && p.onChip() && p.device != here {
+			return fmt.Errorf("pipe %s is a FIFO on device %s, which device %s cannot reach; give it placement memory",
+				p.spec.Name, p.device.name, here.name)
+		}
+	}
+	return nil
+}

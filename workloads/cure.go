@@ -1,0 +1,180 @@
+package workloads
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"clsim/configs"
+	"clsim/host"
+	"clsim/internal/human"
+	"clsim/sim"
+)
+
+// The search is bounded in simulated work, so that its findings are the same on every computer. A
+// unit of work is an instruction, or a cycle of one kernel.
+const (
+	searchWork     = 60_000_000
+	searchRuns     = 8       // of the deadlocked run's length, on top of that
+	workPerMachine = 200_000 // to build one
+	bytesPerWork   = 64      // of buffers to fill
+)
+
+// A search looks for depths that cure a deadlock, by running the workload again from the start.
+type search struct {
+	workload *Workload
+	hardware *configs.Hardware
+	limit    sim.Cycle // of one run
+	budget   sim.Cycle // of all that are still to come
+	setUp    sim.Cycle // charged for each
+
+	first  *host.Result   // of the deadlock
+	depths map[string]int // the pipes that have been grown
+	fails  map[string]int // by pipe, a depth that is known to be too small
+}
+
+func newSearch(w *Workload, hw *configs.Hardware, opts host.Options, first *host.Result) *search {
+	cycles, work, setUp := sim.Cycle(1), int64(0), int64(workPerMachine)
+	for _, l := range first.Launches {
+		if l.StartCycle != nil {
+			cycles = max(cycles, *l.EndCycle)
+			if work += int64(*l.EndCycle - *l.StartCycle); len(l.Loops) == 0 {
+				work += l.WaveInstructions
+			}
+		}
+	}
+	for _, b := range w.Buffers {
+		setUp += int64(b.Size()) / bytesPerWork
+	}
+	rate := max(1, work/int64(cycles))
+	return &search{
+		workload: w, hardware: hw, first: first, depths: map[string]int{}, fails: map[string]int{},
+		limit:  cmp.Or(opts.MaxCycles, host.DefaultMaxCycles),
+		budget: sim.Cycle(searchWork/rate) + searchRuns*cycles, setUp: sim.Cycle(setUp / rate),
+	}
+}
+
+// try runs with the depths so far. An error that is not a deadlock ends the search.
+func (s *search) try(ctx context.Context) (r *host.Result, deadlock *host.Failure, err error) {
+	if s.budget -= s.setUp; s.budget <= 0 {
+		return nil, nil, &host.Failure{Status: host.Limit}
+	}
+	o, err := play(ctx, s.workload, s.hardware, host.Options{MaxCycles: min(s.limit, s.budget)}, s.depths)
+	if o == nil {
+		return nil, nil, err
+	}
+	var cycles sim.Cycle
+	for _, l := range o.Result.Launches {
+		if l.EndCycle != nil {
+			cycles = max(cycles, *l.EndCycle)
+		}
+	}
+	s.budget -= cycles
+	switch failure, _ := errors.AsType[*host.Failure](err); o.Result.Summary.Status {
+	case host.OK, host.Mismatch:
+		return o.Result, nil, nil
+	case host.Deadlock:
+		return o.Result, failure, nil
+	default:
+		return nil, nil, err
+	}
+}
+
+// grow is Parks's method: it deepens the pipes that writers are blocked on, until the run ends or no
+// writer is to blame. It gives the run that ended, or else why there is none.
+func (s *search) grow(ctx context.Context, deadlock *host.Failure) (*host.Result, string) {
+	for r := s.first; ; {
+		for _, name := range deadlock.Full {
+			s.fails[name] = r.Pipes[name].Packets
+			s.depths[name] = max(1, 2*s.fails[name])
+		}
+		var err error
+		r, deadlock, err = s.try(ctx)
+		failure, failed := errors.AsType[*host.Failure](err)
+		switch {
+		case failed && failure.Status == host.Limit:
+			return nil, fmt.Sprintf("No cure was found in the time allowed. It still deadlocks with %s.", list(s.fails))
+		case err != nil:
+			return nil, fmt.Sprintf("No cure was found. With %s: %v", list(s.depths), err)
+		case deadlock == nil:
+			return r, ""
+		case len(deadlock.Full) == 0:
+			return nil, fmt.Sprintf("Depth alone is no cure: with %s it deadlocks with no writer to blame.", list(s.depths))
+		}
+	}
+}
+
+// shrink takes each grown pipe down to the least depth that works, and reports whether it got there.
+func (s *search) shrink(ctx context.Context, ended *host.Result) bool {
+	for _, name := range slices.Sorted(maps.Keys(s.depths)) {
+		original, works := s.first.Pipes[name].Packets, s.depths[name]
+		fails := s.fails[name]
+		if len(s.fails) > 1 {
+			fails = original - 1 // another's growth may have made this one's needless
+		}
+		// Often the pipe needs just what it held, or nothing more than it had.
+		peak := int(ended.Pipes[name].PeakFill)
+		for guesses := []int{original, peak, peak - 1}; fails+1 < works; {
+			depth := (fails + works) / 2
+			if len(guesses) > 0 {
+				depth, guesses = guesses[0], guesses[1:]
+			}
+			if depth <= fails || depth >= works {
+				continue
+			}
+			s.depths[name] = depth
+			r, deadlock, err := s.try(ctx)
+			if err == nil && deadlock == nil {
+				works, ended = depth, r
+			} else {
+				fails = depth
+			}
+			if s.depths[name] = works; err != nil {
+				return false
+			}
+		}
+		if works == original {
+			delete(s.depths, name)
+		}
+	}
+	return true
+}
+
+// cure adds the search's findings to a deadlock's report and result.
+func (s *search) cure(ctx context.Context, deadlock *host.Failure) {
+	ended, finding := s.grow(ctx, deadlock)
+	if ended != nil {
+		finding = "The run ends with %s, and deadlocks with one packet less in any."
+		if !s.shrink(ctx, ended) {
+			finding = "The run ends with %s. Less may do: the search ran out of time."
+		} else if len(s.depths) == 1 {
+			finding = "The run ends with %s, and deadlocks with one packet less."
+		}
+		finding, s.first.Cure = fmt.Sprintf(finding, list(s.depths)), s.depths
+	} else if ctx.Err() != nil {
+		return
+	}
+	deadlock.Message += "\n\nDeeper pipes, tried by running again:\n  " + finding
+	s.first.Message = deadlock.Message
+}
+
+// list writes depths as the settings that give them.
+func list(depths map[string]int) string {
+	const most = 8
+	var settings []string
+	for i, name := range slices.Sorted(maps.Keys(depths)) {
+		if i == most {
+			return strings.Join(settings, " ") + " and " + human.Int(len(depths)-most) + " more"
+		}
+		setting := fmt.Sprintf("pipes.%s.packets=%d", name, depths[name])
+		if strings.ContainsFunc(name, func(r rune) bool { return !identifier.MatchString("_" + string(r)) }) {
+			setting = "'" + strings.ReplaceAll(setting, "'", `'\''`) + "'"
+		}
+		settings = append(settings, "--set "+setting)
+	}
+	return strings.Join(settings, " ")
+}
