@@ -50,9 +50,21 @@ func (e *Event) startAutorun() {
 		if e.measured && !a.counted {
 			a.counted = true
 			a.forgetCounts()
+		}
+		if m := e.queue.machine; e.measured && !a.timed {
+			a.timed, m.timed = true, append(m.timed, a)
 			a.usePipes(1)
 		}
 	}
+}
+
+// stopTimingAutorun follows the last measured launch, so that what comes after it adds no stalls.
+func (m *Machine) stopTimingAutorun() {
+	for _, a := range m.timed {
+		a.timed = false
+		a.usePipes(-1)
+	}
+	m.timed = nil
 }
 
 func (e *Event) forgetCounts() {

@@ -55,6 +55,8 @@ type Machine struct {
 	active              []*Event       // sent to a device and not ended
 	named               map[string]int // how many launches have each name
 	unfinished          int            // autorun kernels aside
+	toMeasure           int            // those of them that are measured
+	timed               []*Event       // autorun kernels
 	groups, groupsEnded int64
 
 	fault   *Failure

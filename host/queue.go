@@ -34,6 +34,7 @@ type Event struct {
 	ordinal  int // among the launches of its name, from 1
 	measured bool
 	counted  bool      // its traffic and pipe calls are: it is measured, or autorun beside one that is
+	timed    bool      // it is autorun, and among its pipes' users
 	uses     []pipeUse // by handle
 	ends     []*pipeEnd
 	stage    stage
@@ -89,6 +90,9 @@ func (q *Queue) Enqueue(l Launch) (*Event, error) {
 	}
 	e.register()
 	m.unfinished++
+	if e.measured {
+		m.toMeasure++
+	}
 	m.groups += e.groups()
 
 	if q.device.concurrency == 1 {
@@ -185,6 +189,11 @@ func (m *Machine) complete(c completion) {
 	e.queue.device.domain.EndTask(e.task())
 	m.active = slices.DeleteFunc(m.active, func(a *Event) bool { return a == e })
 	m.groupsEnded += e.groups()
+	if e.measured {
+		if m.toMeasure--; m.toMeasure == 0 {
+			m.stopTimingAutorun()
+		}
+	}
 	for _, next := range e.followers {
 		next.waitsFor = slices.DeleteFunc(next.waitsFor, func(d dependence) bool { return d.on == e })
 		next.sendIfReady()

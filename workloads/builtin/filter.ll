@@ -253,7 +253,7 @@ attributes #8 = { nounwind }
 !llvm.ident = !{!7}
 
 !0 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !1, producer: "Debian clang version 19.1.7 (3~deb12u1)", isOptimized: true, runtimeVersion: 0, emissionKind: LineTablesOnly, splitDebugInlining: false, nameTableKind: None)
-!1 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "974513a4e3aa19de0ce202499533d160")
+!1 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "e13879ce55666c096e21cce4752b4370")
 !2 = !{i32 7, !"Dwarf Version", i32 5}
 !3 = !{i32 2, !"Debug Info Version", i32 3}
 !4 = !{i32 1, !"wchar_size", i32 4}
@@ -343,7 +343,7 @@ attributes #8 = { nounwind }
 !88 = !DISubprogram(name: "get_global_id", scope: !9, file: !9, line: 13, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
 !89 = !DISubprogram(name: "min", scope: !9, file: !9, line: 14, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
 !90 = !DISubprogram(name: "__clsim_pin", scope: !91, file: !91, line: 63, type: !10, flags: DIFlagPrototyped, spFlags: DISPFlagOptimized)
-!91 = !DIFile(filename: "<stdin>", directory: ".", checksumkind: CSK_MD5, checksum: "974513a4e3aa19de0ce202499533d160")
+!91 = !DIFile(filename: "<stdin>", directory: ".", checksumkind: CSK_MD5, checksum: "e13879ce55666c096e21cce4752b4370")
 !92 = !DISubprogram(name: "is_valid_reserve_id", scope: !9, file: !9, line: 20, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
 !93 = !DISubprogram(name: "get_global_size", scope: !9, file: !9, line: 32, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
 !94 = !DISubprogram(name: "atomic_add", scope: !9, file: !9, line: 34, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)

@@ -192,7 +192,7 @@ attributes #6 = { convergent nobuiltin nomerge nounwind "no-builtins" }
 !llvm.ident = !{!7}
 
 !0 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !1, producer: "Debian clang version 19.1.7 (3~deb12u1)", isOptimized: true, runtimeVersion: 0, emissionKind: LineTablesOnly, splitDebugInlining: false, nameTableKind: None)
-!1 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "4e6877c7216f3c11e6bd3c310b8600de")
+!1 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "fcc1e087acc7cd9c798781ff411f022a")
 !2 = !{i32 7, !"Dwarf Version", i32 5}
 !3 = !{i32 2, !"Debug Info Version", i32 3}
 !4 = !{i32 1, !"wchar_size", i32 4}
@@ -233,7 +233,7 @@ attributes #6 = { convergent nobuiltin nomerge nounwind "no-builtins" }
 !39 = distinct !{!39, !20, !36}
 !40 = !DISubprogram(name: "get_global_id", scope: !9, file: !9, line: 5, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
 !41 = !DISubprogram(name: "__clsim_pin", scope: !42, file: !42, line: 63, type: !10, flags: DIFlagPrototyped, spFlags: DISPFlagOptimized)
-!42 = !DIFile(filename: "<stdin>", directory: ".", checksumkind: CSK_MD5, checksum: "4e6877c7216f3c11e6bd3c310b8600de")
+!42 = !DIFile(filename: "<stdin>", directory: ".", checksumkind: CSK_MD5, checksum: "fcc1e087acc7cd9c798781ff411f022a")
 !43 = !DISubprogram(name: "get_global_size", scope: !9, file: !9, line: 5, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
 !44 = distinct !DISubprogram(name: "encode", scope: !9, file: !9, line: 11, type: !10, scopeLine: 11, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !0)
 !45 = !{!"read_only", !"write_only", !"none"}

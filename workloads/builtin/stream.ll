@@ -314,7 +314,7 @@ attributes #9 = { convergent nobuiltin nomerge nounwind "no-builtins" }
 !llvm.ident = !{!7}
 
 !0 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !1, producer: "Debian clang version 19.1.7 (3~deb12u1)", isOptimized: true, runtimeVersion: 0, emissionKind: LineTablesOnly, splitDebugInlining: false, nameTableKind: None)
-!1 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "693b427f8102bd6ed639ce88ab490e6b")
+!1 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "71fef8b1aca0f5b67721b7286f9a1e54")
 !2 = !{i32 7, !"Dwarf Version", i32 5}
 !3 = !{i32 2, !"Debug Info Version", i32 3}
 !4 = !{i32 1, !"wchar_size", i32 4}
@@ -432,7 +432,7 @@ attributes #9 = { convergent nobuiltin nomerge nounwind "no-builtins" }
 !116 = distinct !{!116, !78, !113}
 !117 = !DISubprogram(name: "get_group_id", scope: !9, file: !9, line: 21, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
 !118 = !DISubprogram(name: "__clsim_pin", scope: !119, file: !119, line: 63, type: !10, flags: DIFlagPrototyped, spFlags: DISPFlagOptimized)
-!119 = !DIFile(filename: "<stdin>", directory: ".", checksumkind: CSK_MD5, checksum: "693b427f8102bd6ed639ce88ab490e6b")
+!119 = !DIFile(filename: "<stdin>", directory: ".", checksumkind: CSK_MD5, checksum: "71fef8b1aca0f5b67721b7286f9a1e54")
 !120 = !DISubprogram(name: "is_valid_reserve_id", scope: !9, file: !9, line: 25, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
 !121 = !DISubprogram(name: "get_local_id", scope: !9, file: !9, line: 26, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
 !122 = !DISubprogram(name: "get_local_size", scope: !9, file: !9, line: 26, type: !10, flags: DIFlagArtificial | DIFlagPrototyped, spFlags: DISPFlagOptimized)
