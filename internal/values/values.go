@@ -1,0 +1,196 @@
+// Package values reads the VALUES of a sweep: a list, whose items may be ranges.
+package values
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"clsim/internal/human"
+	"clsim/internal/units"
+)
+
+// A Value is one setting of a key.
+type Value struct {
+	Text string `json:"text"` // as --set takes it
+	// Number is the value in decimal, in bytes, hertz or seconds if it has a unit. It is empty for text.
+	Number string `json:"number,omitempty"`
+}
+
+// Parse reads a list of at most limit values, and drops repeats.
+func Parse(text string, limit int) ([]Value, error) {
+	var list []Value
+	seen, count := map[string]bool{}, 0
+	add := func(v Value) error {
+		if count++; count > limit {
+			return fmt.Errorf("there are more than the limit of %s", human.Count(limit, "value"))
+		}
+		id := "text " + v.Text
+		if v.Number != "" {
+			id = v.Number
+		}
+		if !seen[id] {
+			seen[id], list = true, append(list, v)
+		}
+		return nil
+	}
+	for _, item := range split(text) {
+		if err := expand(strings.TrimSpace(item), add); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+// split cuts at the commas outside brackets and quoted values, so that min(a, b) is one value.
+func split(text string) (items []string) {
+	start, depth, quote := 0, 0, rune(0)
+	for i, c := range text {
+		switch {
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case (c == '"' || c == '\'') && strings.TrimSpace(text[start:i]) == "":
+			quote = c
+		case strings.ContainsRune("([{", c):
+			depth++
+		case strings.ContainsRune(")]}", c):
+			depth = max(depth-1, 0)
+		case c == ',' && depth == 0:
+			items, start = append(items, text[start:i]), i+1
+		}
+	}
+	return append(items, text[start:])
+}
+
+func expand(item string, add func(Value) error) error {
+	if item == "" {
+		return errors.New("a value is empty; write a list (64,256), a doubling range (4KiB..64MiB) or a stepped one (2..32:2)")
+	}
+	from, rest, dotted := strings.Cut(item, "..")
+	to, step, stepped := strings.Cut(rest, ":")
+	_, first := read(from)
+	_, last := read(to)
+	if !dotted || first == nil && last == nil { // as in ../data.npy
+		v := Value{Text: item}
+		if _, numbers := read(item); numbers != nil {
+			v.Number = decimal(numbers[0])
+		}
+		return add(v)
+	}
+	parts := []string{from, to}
+	if stepped {
+		parts = append(parts, step)
+	}
+	if err := expandRange(parts, add); err != nil {
+		return fmt.Errorf("the range %s: %w", item, err)
+	}
+	return nil
+}
+
+func expandRange(parts []string, add func(Value) error) error {
+	for _, part := range parts {
+		if _, n := read(part); n == nil {
+			return fmt.Errorf("%q is not a number; write it like 4KiB..64MiB or 2..32:2", part)
+		}
+	}
+	k, numbers := read(parts...)
+	if numbers == nil {
+		return errors.New("its numbers have units of different kinds")
+	}
+	at, last, stepped := numbers[0], numbers[1], len(numbers) == 3
+	switch {
+	case at.Cmp(last) > 0:
+		return errors.New("it runs backwards; put the smaller end first")
+	case stepped && numbers[2].Sign() <= 0:
+		return errors.New("the step must be above 0")
+	case !stepped && (at.Sign() < 0 || at.Sign() == 0 && !k.whole):
+		return errors.New("it cannot double from there; give a step, as in 0..32:2")
+	}
+	withUnit := strings.ContainsAny(strings.ToLower(strings.Join(parts, "")), "kmgt")
+	for at.Cmp(last) <= 0 {
+		if err := add(Value{k.write(at, withUnit), decimal(at)}); err != nil {
+			return err
+		}
+		switch {
+		case stepped:
+			at.Add(at, numbers[2])
+		case at.Sign() == 0:
+			at.SetInt64(1)
+		default:
+			at.Add(at, at)
+		}
+	}
+	return nil
+}
+
+// A kind of quantity is read and written exactly, so that 0.1..0.3:0.1 ends at 0.3.
+type kind struct {
+	whole bool
+	read  func(string) (*big.Rat, error)
+	write func(n *big.Rat, withUnit bool) string
+}
+
+var kinds = []kind{
+	{true, readWhole, func(n *big.Rat, withUnit bool) string {
+		if withUnit && n.Sign() != 0 && n.Num().Int64()%1024 == 0 {
+			return units.FormatSize(n.Num().Int64())
+		}
+		return decimal(n)
+	}},
+	{false, exactly(units.Real), func(n *big.Rat, _ bool) string {
+		if n.IsInt() { // a param of 1 would divide as an integer
+			return decimal(n) + ".0"
+		}
+		return decimal(n)
+	}},
+	{false, exactly(units.Hertz), in("MHz", big.NewRat(1e6, 1))},
+	{false, func(text string) (*big.Rat, error) {
+		n, err := units.Femtoseconds(text)
+		return big.NewRat(n, 1e15), err
+	}, in("ns", big.NewRat(1, 1e9))},
+}
+
+// read finds the first kind that all the texts are of. With none, there are no numbers.
+func read(texts ...string) (kind, []*big.Rat) {
+	for _, k := range kinds {
+		var numbers []*big.Rat
+		for _, text := range texts {
+			if n, err := k.read(text); err == nil {
+				numbers = append(numbers, n)
+			}
+		}
+		if len(numbers) == len(texts) {
+			return k, numbers
+		}
+	}
+	return kind{}, nil
+}
+
+func readWhole(text string) (*big.Rat, error) {
+	if _, err := units.Real(text); err == nil && strings.Contains(text, ".") {
+		return nil, errors.New("it is written as a fraction")
+	}
+	n, err := units.Size(text)
+	return big.NewRat(n, 1), err
+}
+
+func exactly(parse func(string) (float64, error)) func(string) (*big.Rat, error) {
+	return func(text string) (*big.Rat, error) {
+		f, err := parse(text)
+		n, _ := new(big.Rat).SetString(strconv.FormatFloat(f, 'g', -1, 64))
+		return n, err
+	}
+}
+
+func in(unit string, scale *big.Rat) func(*big.Rat, bool) string {
+	return func(n *big.Rat, _ bool) string { return decimal(new(big.Rat).Quo(n, scale)) + unit }
+}
+
+func decimal(n *big.Rat) string {
+	digits, _ := n.FloatPrec()
+	return n.FloatString(digits)
+}
