@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"clsim/host"
+	"clsim/internal/shell"
 )
 
 func compileCommand() *cobra.Command {
@@ -42,7 +43,7 @@ func compileCommand() *cobra.Command {
 func joinOptions(options []string) string {
 	var line strings.Builder
 	for _, option := range options {
-		line.WriteString(" '" + strings.ReplaceAll(option, "'", `'\''`) + "'")
+		line.WriteString(" " + shell.Quote(option))
 	}
 	return line.String()
 }

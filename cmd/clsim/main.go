@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -53,7 +55,7 @@ func execute() (err error) {
 	}()
 	root := &cobra.Command{
 		Use:     "clsim",
-		Short:   "Run OpenCL kernels, pipes included, on a timed model of a GPU",
+		Short:   "Run OpenCL kernels, pipes included, on a timed model of a GPU or an FPGA",
 		Example: "  clsim run stream -c r9nano\n  clsim list",
 		Version: host.Version(),
 
@@ -63,8 +65,16 @@ func execute() (err error) {
 	root.SetVersionTemplate("clsim {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return misuse(cmd, "%v", err) })
 	logs.addFlags(root.PersistentFlags())
-	root.AddCommand(runCommand(&logs), listCommand(), showCommand(), compileCommand())
+	root.AddCommand(runCommand(&logs), sweepCommand(&logs), taskCommand(), tuneCommand(&logs), reportCommand(),
+		listCommand(), showCommand(), compileCommand())
 	return root.Execute()
+}
+
+// interruptible is a context that Ctrl-C ends. A second signal ends the process at once.
+func interruptible() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }
 
 func explain(err error) string {

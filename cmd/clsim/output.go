@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"clsim/internal/atomicfile"
+	"clsim/internal/jsonfile"
 	"clsim/internal/report"
 )
 
@@ -55,6 +56,10 @@ func (d destination) print(text string) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})
+}
+
+func (d destination) encode(value any) error {
+	return d.write(func(w io.Writer) error { return jsonfile.Encode(w, value) })
 }
 
 func onTerminal() bool { return term.IsTerminal(int(os.Stderr.Fd())) }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"time"
@@ -14,13 +15,26 @@ import (
 // redrawEvery is also how long a run must last before it gets a bar.
 const redrawEvery = 200 * time.Millisecond
 
-// A meter shows the work-groups done and the cycle on standard error.
+// A meter shows progress on standard error.
 type meter struct {
 	bar   *progressbar.ProgressBar
 	drawn time.Time
 }
 
-func (m *meter) show(p host.Progress) {
+func (m *meter) showRun(p host.Progress) {
+	m.show("cycle "+human.Int(p.Cycle)+", work-groups", p.GroupsDone, p.Groups)
+}
+
+// showRuns draws at once, as its next call may be long in coming.
+func (m *meter) showRuns(done, total int) {
+	if m.bar == nil {
+		m.drawn = time.Now().Add(-redrawEvery)
+	}
+	m.show("runs", int64(done), int64(cmp.Or(total, -1)))
+}
+
+// show draws a spinner for a total of -1.
+func (m *meter) show(what string, done, total int64) {
 	if m.drawn.IsZero() {
 		m.drawn = time.Now()
 	}
@@ -29,13 +43,14 @@ func (m *meter) show(p host.Progress) {
 	}
 	m.drawn = time.Now()
 	if m.bar == nil {
-		m.bar = progressbar.NewOptions64(p.Groups,
+		m.bar = progressbar.NewOptions64(total,
 			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(20), progressbar.OptionShowCount(),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true), progressbar.OptionClearOnFinish())
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true), progressbar.OptionClearOnFinish(),
+			progressbar.OptionSetSpinnerChangeInterval(0))
 	}
-	m.bar.Describe("cycle " + human.Int(p.Cycle) + ", work-groups")
+	m.bar.Describe(what)
 	// A bar that cannot be drawn is no reason to stop.
-	_ = m.bar.Set64(p.GroupsDone)
+	_ = m.bar.Set64(done)
 }
 
 // hide takes the bar off its line, for a while at least.

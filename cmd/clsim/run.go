@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime/pprof"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -84,7 +81,7 @@ func (f *runFlags) run(name string) error {
 		return failure
 	}
 	// Files first: a reader that closes standard output early must not cost the result.
-	errs := []error{failure, f.json.write(func(to io.Writer) error { return writeJSON(to, outcome.Result) })}
+	errs := []error{failure, f.json.encode(outcome.Result)}
 	if f.dump != "" {
 		errs = append(errs, mishapIf(outcome.Dump(string(f.dump))))
 	}
@@ -111,9 +108,8 @@ func (f *runFlags) checkDestinations() error {
 
 // simulate gives no outcome for a run that was interrupted.
 func (f *runFlags) simulate(w *workloads.Workload, hw *configs.Hardware) (*workloads.Outcome, error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := interruptible()
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	var progress meter
 	defer progress.hide()
@@ -123,7 +119,7 @@ func (f *runFlags) simulate(w *workloads.Workload, hw *configs.Hardware) (*workl
 		options.Printf = progress.sharing(os.Stderr)
 	}
 	if !f.quiet && onTerminal() {
-		options.Progress = progress.show
+		options.Progress = progress.showRun
 	}
 
 	began := time.Now()
@@ -139,13 +135,6 @@ func (f *runFlags) simulate(w *workloads.Workload, hw *configs.Hardware) (*workl
 			Int64("instructions_per_second", int64(float64(outcome.Result.Summary.WaveInstructions)/took.Seconds())).Msg("simulated")
 	}
 	return outcome, err
-}
-
-func writeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }
 
 func profiled(path string, work func() error) error {

@@ -4,15 +4,14 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
-)
 
-// Quote makes text one word of a shell's command line.
-func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+	"clsim/internal/shell"
+)
 
 func writeScript(command []string) func(io.Writer) error {
 	script := "#!/bin/sh\nexec"
 	for _, word := range command {
-		script += " " + Quote(word)
+		script += " " + shell.Quote(word)
 	}
 	return func(w io.Writer) error {
 		_, err := io.WriteString(w, script+` "${SLURM_ARRAY_TASK_ID:-0}"`+"\n")

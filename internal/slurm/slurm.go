@@ -124,7 +124,7 @@ func call(ctx context.Context, program string, args ...string) (string, error) {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return "", fmt.Errorf("there is no %s on PATH; --slurm works where jobs can be submitted", program)
+		return "", fmt.Errorf("--slurm works only where jobs can be submitted: %w", err)
 	case exited:
 		return "", fmt.Errorf("%s failed: %s", program, strings.TrimSpace(string(exit.Stderr)+string(out)))
 	}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"clsim/host"
+	"clsim/internal/jsonfile"
+	"clsim/internal/page"
+	"clsim/internal/sweepdir"
+	"clsim/internal/sweeptable"
+)
+
+func reportCommand() *cobra.Command {
+	var output destination
+	cmd := &cobra.Command{
+		Use:     "report DIR|RESULT.json -o FILE.html",
+		Short:   "Write a sweep's or a run's report, as one page that works offline",
+		Example: "  clsim run stream -c r9nano --json result.json\n  clsim report result.json -o run.html",
+		Args:    oneArg("a sweep's folder or a run's JSON result"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if output == "" {
+				return misuse(cmd, "report needs a file to write, as in -o report.html")
+			}
+			input, err := os.Stat(args[0])
+			if err != nil {
+				return err
+			}
+			if old, err := os.Stat(string(output)); err == nil && os.SameFile(input, old) {
+				return misuse(cmd, "the report would replace %s, which it is made from", args[0])
+			}
+			if err := output.check(); err != nil {
+				return err
+			}
+			if input.IsDir() {
+				return reportSweep(args[0], output)
+			}
+			return reportRun(args[0], output)
+		},
+	}
+	cmd.Flags().VarP(&output, "output", "o", "write the page to `FILE`, or with - to standard output")
+	return cmd
+}
+
+func reportSweep(folder string, output destination) error {
+	table, err := sweeptable.Open(sweepdir.Dir(folder))
+	if err != nil {
+		return err
+	}
+	return output.write(func(w io.Writer) error { return page.WriteSweep(w, table.Page()) })
+}
+
+func reportRun(file string, output destination) error {
+	var result host.Result
+	err := jsonfile.Read(file, &result)
+	switch {
+	case result.Schema > host.Schema:
+		return fmt.Errorf("%s has schema %d and needs a later clsim", file, result.Schema)
+	case err != nil:
+		return fmt.Errorf("%w; report takes a sweep's folder or what 'clsim run --json' writes", err)
+	case result.Schema < 1 || result.Hardware == nil:
+		return fmt.Errorf("%s is not a run's result; 'clsim run --json' writes one", file)
+	}
+	return output.write(func(w io.Writer) error { return page.WriteRun(w, &result) })
+}

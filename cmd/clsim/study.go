@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"clsim/host"
+	"clsim/internal/pool"
+	"clsim/sweep"
+)
+
+// studyFlags are what sweep and tune share.
+type studyFlags struct {
+	hardware  []string
+	settings  []string
+	jobs      jobCount
+	maxCycles cycleLimit
+	quiet     bool
+	logs      *logging
+}
+
+func (f *studyFlags) add(flags *pflag.FlagSet) {
+	f.maxCycles = cycleLimit(host.DefaultMaxCycles)
+	flags.StringArrayVarP(&f.hardware, "hardware", "c", nil, "a machine: a preset or a `FILE`")
+	flags.StringArrayVar(&f.settings, "set", nil, "override `KEY=VALUE` in every run")
+	flags.VarP(&f.jobs, "jobs", "j", "the most runs at once; by default one for each core")
+	flags.Var(&f.maxCycles, "max-cycles", "give a run up after this many cycles")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no tables and no progress")
+}
+
+// study does the work under a progress bar, and sorts its error by who is to blame.
+func (f *studyFlags) study(work func(context.Context, sweep.Options) error) error {
+	ctx, stop := interruptible()
+	defer stop()
+	var progress meter
+	defer progress.hide()
+	opts := sweep.Options{Jobs: int(f.jobs), Log: f.logs.logger(progress.sharing(os.Stderr))}
+	if !f.quiet && onTerminal() {
+		opts.Progress = progress.showRuns
+	}
+	collectSeldom()
+	err := work(ctx, opts)
+	if _, failed := errors.AsType[*host.Failure](err); failed || errors.Is(err, sweep.ErrInput) {
+		return err
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New(strings.Replace(err.Error(), context.Canceled.Error(), "interrupted", 1))
+	}
+	return mishapIf(err)
+}
+
+// collectSeldom trades memory, while there is some, for fewer collections. With every core at
+// work, each one holds up all the runs.
+func collectSeldom() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(pool.FreeBytes() / 4 * 3)
+	}
+}
+
+type jobCount int
+
+func (*jobCount) Type() string     { return "N" }
+func (j *jobCount) String() string { return strconv.Itoa(int(*j)) }
+
+func (j *jobCount) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return errors.New("it must be a whole number from 1 up")
+	}
+	*j = jobCount(n)
+	return nil
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"clsim/internal/report"
+	"clsim/internal/sweepdir"
+	"clsim/internal/sweeptable"
+	"clsim/sim"
+	"clsim/sweep"
+)
+
+const taskName = "sweep-task"
+
+type sweepFlags struct {
+	studyFlags
+	vary     []string
+	baseline string
+	folder   destination
+	onSlurm  bool
+	slurm    sweep.Slurm
+}
+
+func sweepCommand(logs *logging) *cobra.Command {
+	f := sweepFlags{studyFlags: studyFlags{logs: logs}}
+	cmd := &cobra.Command{
+		Use:   "sweep WORKLOAD -c HARDWARE... --vary KEY=VALUES... -o DIR",
+		Short: "Run every combination of values and machines, and plot the results",
+		Long: "Run every combination of values and machines, and write tables, figures and a report to DIR.\n" +
+			"VALUES is a list (64,256,1024), a doubling range (4KiB..64MiB) or a stepped one (2..32:2).\n" +
+			"Run again, it computes only the points that DIR lacks.",
+		Example: "  clsim sweep stream -c r9nano -c h100 --vary 'pipes.*.size=4KiB..16MiB' -o out",
+		Args:    oneArg("a workload"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch given := cmd.Flags().Changed; {
+			case len(f.hardware) == 0:
+				return misuse(cmd, "sweep needs a machine, as in -c r9nano")
+			case f.folder == "" || f.folder == standardOutput:
+				return misuse(cmd, "sweep needs a folder for its results, as in -o out")
+			case given("baseline") && f.baseline == "":
+				return misuse(cmd, "--baseline needs a workload")
+			case !f.onSlurm && (given("partition") || given("time") || given("mem")):
+				return misuse(cmd, "--partition, --time and --mem need --slurm")
+			}
+			return f.run(args[0])
+		},
+	}
+	flags := cmd.Flags()
+	f.add(flags)
+	flags.StringArrayVar(&f.vary, "vary", nil, "try each of `KEY=VALUES`: params.NAME, pipes.NAME.FIELD or hardware.PATH")
+	flags.VarP(&f.folder, "output", "o", "keep the points and results in `DIR`")
+	flags.StringVar(&f.baseline, "baseline", "", "give speed-ups over this `WORKLOAD`")
+	flags.BoolVar(&f.onSlurm, "slurm", false, "run the points as a Slurm job array, and wait for it")
+	flags.StringVar(&f.slurm.Partition, "partition", "", "Slurm's partition, by `NAME`")
+	flags.StringVar(&f.slurm.Time, "time", "", "Slurm's time `LIMIT` for each task, such as 1:30:00")
+	flags.StringVar(&f.slurm.Memory, "mem", "", "Slurm's memory `SIZE` for each task, such as 2G")
+	return cmd
+}
+
+func (f *sweepFlags) run(workload string) error {
+	spec := sweep.Spec{
+		Workload: workload, Hardware: f.hardware, Vary: f.vary, Set: f.settings,
+		Baseline: f.baseline, MaxCycles: sim.Cycle(f.maxCycles),
+	}
+	if f.onSlurm {
+		self, err := os.Executable()
+		if err != nil {
+			return mishap{err}
+		}
+		spec.Slurm, f.slurm.Command = &f.slurm, []string{self, taskName}
+	}
+	if err := f.study(func(ctx context.Context, opts sweep.Options) error {
+		return sweep.Run(ctx, spec, string(f.folder), opts)
+	}); err != nil {
+		return err
+	}
+	dir := sweepdir.Dir(f.folder)
+	table, err := sweeptable.Open(dir)
+	if err != nil {
+		return mishap{err}
+	}
+	if !f.quiet {
+		err = standardOutput.print(table.Text() + report.Escape("Wrote "+dir.Path("results.csv")+" and "+dir.Path("report.html")+"\n"))
+	}
+	for _, warning := range table.Warnings() {
+		f.logs.logger(os.Stderr).Warn().Msg(warning)
+	}
+	return err
+}
+
+// taskCommand is what the script of --slurm runs.
+func taskCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    taskName + " FILE NUMBER",
+		Hidden: true,
+		Args:   cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			task, err := strconv.Atoi(args[1])
+			if err != nil {
+				return err
+			}
+			collectSeldom()
+			return mishapIf(sweep.RunTask(cmd.Context(), args[0], task))
+		},
+	}
+}

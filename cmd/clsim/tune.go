@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"clsim/internal/units"
+	"clsim/sim"
+	"clsim/sweep"
+)
+
+func tuneCommand(logs *logging) *cobra.Command {
+	f, within := studyFlags{logs: logs}, margin(0.02)
+	var json destination
+	cmd := &cobra.Command{
+		Use:     "tune WORKLOAD -c HARDWARE",
+		Short:   "Find the smallest pipes that come within a margin of the best time",
+		Example: "  clsim tune stream -c r9nano\n  clsim tune pipeline -c h100 --within 5% --json tuned.json",
+		Args:    oneArg("a workload"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(f.hardware) != 1 {
+				return misuse(cmd, "tune needs one machine, as in -c r9nano")
+			}
+			if err := json.check(); err != nil {
+				return err
+			}
+			goal := sweep.Goal{
+				Workload: args[0], Hardware: f.hardware[0], Set: f.settings, Within: float64(within), MaxCycles: sim.Cycle(f.maxCycles),
+			}
+			var tuning *sweep.Tuning
+			failure := f.study(func(ctx context.Context, opts sweep.Options) (err error) {
+				tuning, err = sweep.Tune(ctx, goal, opts)
+				return err
+			})
+			if tuning == nil {
+				return failure
+			}
+			err := errors.Join(failure, json.encode(tuning))
+			if failure == nil && !f.quiet && json != standardOutput {
+				err = errors.Join(err, standardOutput.print(tuningText(goal, tuning)))
+			}
+			return err
+		},
+	}
+	f.add(cmd.Flags())
+	cmd.Flags().Var(&within, "within", "the margin over the best time")
+	cmd.Flags().Var(&json, "json", "write the sizes and their summary to `FILE`, or with - to standard output")
+	return cmd
+}
+
+// A margin is a share. Its flag insists on the sign, as 0.5 could mean half or half a percent.
+type margin float64
+
+func (*margin) Type() string     { return "PERCENT" }
+func (m *margin) String() string { return fmt.Sprintf("%.6g%%", 100*float64(*m)) }
+
+func (m *margin) Set(text string) error {
+	number, signed := strings.CutSuffix(strings.TrimSpace(text), "%")
+	percent, err := units.Real(number)
+	if err != nil || percent < 0 || !signed && percent != 0 {
+		return errors.New("it must be a percentage from 0 up, such as 2% or 0.5%")
+	}
+	*m = margin(percent / 100)
+	return nil
+}

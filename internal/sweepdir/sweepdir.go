@@ -1,0 +1,118 @@
+// Package sweepdir reads and writes a sweep's folder. docs/sweeps.md describes the format, which
+// every later release must open.
+package sweepdir
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"clsim/host"
+	"clsim/internal/jsonfile"
+	"clsim/internal/values"
+)
+
+const (
+	format    = 1
+	indexName = "clsim-sweep.json"
+)
+
+// Refused is the status of a point that could not be simulated.
+const Refused host.Status = "refused"
+
+// A Dir is the path of a sweep's folder.
+type Dir string
+
+// An Index is the latest sweep that was finished in a folder.
+type Index struct {
+	Format   int      `json:"format"`
+	Workload string   `json:"workload"`
+	Baseline string   `json:"baseline,omitempty"`
+	Keys     []string `json:"keys"`
+	Points   []Point  `json:"points"`
+	Figures  []string `json:"figures"`
+}
+
+// A Point is a row of the results. It has either a Hash or a Refusal.
+type Point struct {
+	Hardware string         `json:"hardware"`
+	Values   []values.Value `json:"values"` // zero where the machine lacks the key
+	Hash     string         `json:"hash,omitempty"`
+	Refusal  string         `json:"refusal,omitempty"`
+	Baseline string         `json:"baseline,omitempty"` // the hash of the baseline's run
+	// Work is the same for points that are given the same work, whatever their pipes and machine.
+	Work string `json:"work,omitempty"`
+}
+
+// An Outcome is the part of a run's result that a row needs. A refusal is saved as one.
+type Outcome struct {
+	Schema  int          `json:"schema"`
+	Summary host.Summary `json:"summary"`
+	Message string       `json:"message,omitempty"`
+}
+
+// Refusal is the outcome of a point that could not be simulated.
+func Refusal(reason string) Outcome {
+	return Outcome{host.Schema, host.Summary{Status: Refused}, reason}
+}
+
+// Path is that of a file in the folder.
+func (d Dir) Path(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
+
+func (d Dir) point(hash string) string { return d.Path("points", hash+".json") }
+
+// Save stores a point's *host.Result or Outcome.
+func (d Dir) Save(hash string, result any) error { return jsonfile.Write(d.point(hash), result) }
+
+// Exists is a quick guess at whether Load would succeed.
+func (d Dir) Exists(hash string) bool {
+	_, err := os.Stat(d.point(hash))
+	return err == nil
+}
+
+var hashForm = regexp.MustCompile(`^[0-9a-f]+$`)
+
+// Load reads a saved point.
+func (d Dir) Load(hash string) (o Outcome, err error) {
+	if !hashForm.MatchString(hash) {
+		return o, fmt.Errorf("%s: %q is not a point's hash", d.Path(indexName), hash)
+	}
+	if err = jsonfile.Read(d.point(hash), &o); err == nil && (o.Schema == 0 || o.Summary.Status == "") {
+		err = fmt.Errorf("%s is not a result", d.point(hash))
+	}
+	return o, err
+}
+
+var errLater = errors.New("was written by a later clsim; use that, or another folder")
+
+// Index reads the folder's index.
+func (d Dir) Index() (*Index, error) {
+	var index Index
+	path := d.Path(indexName)
+	err := jsonfile.Read(path, &index)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s holds no finished sweep: there is no %s in it", d, indexName)
+	case index.Format > format:
+		return nil, fmt.Errorf("%s has format %d and %w", path, index.Format, errLater)
+	case err != nil:
+		return nil, err
+	case index.Format < 1:
+		return nil, fmt.Errorf("%s is not a sweep's index", path)
+	}
+	for i, p := range index.Points {
+		if len(p.Values) != len(index.Keys) {
+			return nil, fmt.Errorf("%s: point %d does not have a value for each key", path, i+1)
+		}
+	}
+	return &index, nil
+}
+
+// SaveIndex replaces the folder's index.
+func (d Dir) SaveIndex(index *Index) error {
+	index.Format = format
+	return jsonfile.Write(d.Path(indexName), index)
+}

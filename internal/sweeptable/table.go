@@ -1,0 +1,140 @@
+// Package sweeptable ranks a sweep's points, and writes them for programs and for people.
+package sweeptable
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"clsim/host"
+	"clsim/internal/page"
+	"clsim/internal/sweepdir"
+)
+
+// A Table is a sweep's rows, in the order of its index.
+type Table struct {
+	*sweepdir.Index
+	Rows []Row
+}
+
+// A Row is a point and what came of it.
+type Row struct {
+	sweepdir.Point
+	sweepdir.Outcome
+	Speedup *float64
+	Best    bool // of its machine
+	// Dropped is how many fewer packets it delivered than the largest pipes did.
+	Dropped int64
+
+	baseline sweepdir.Outcome
+}
+
+// Open reads the sweep that was last finished in a folder.
+func Open(dir sweepdir.Dir) (*Table, error) {
+	index, err := dir.Index()
+	if err != nil {
+		return nil, err
+	}
+	return Gather(dir, index)
+}
+
+// Gather reads the index's points from a folder and ranks them.
+func Gather(dir sweepdir.Dir, index *sweepdir.Index) (*Table, error) {
+	t := &Table{Index: index, Rows: make([]Row, len(index.Points))}
+	for i, p := range index.Points {
+		r := Row{Point: p, Outcome: sweepdir.Refusal(p.Refusal)}
+		var err error
+		if p.Hash != "" {
+			r.Outcome, err = dir.Load(p.Hash)
+		}
+		if p.Baseline != "" && err == nil {
+			r.baseline, err = dir.Load(p.Baseline)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w; run the sweep again to restore it", err)
+		}
+		t.Rows[i] = r
+	}
+	t.flagDrops()
+	t.rank()
+	return t, nil
+}
+
+// ended reports that all launches ran to their end, so that the counters are whole.
+func (r *Row) ended() bool { return r.Summary.Status == host.OK || r.Summary.Status == host.Mismatch }
+
+func (r *Row) sound() bool { return r.Summary.Status == host.OK && r.Dropped == 0 }
+
+// flagDrops compares each point with the largest pipes that did the same work on its machine.
+func (t *Table) flagDrops() {
+	largest := map[[2]string]*host.Summary{}
+	for i := range t.Rows {
+		r := &t.Rows[i]
+		s, family := &r.Summary, [2]string{r.Hardware, r.Work}
+		if l := largest[family]; r.ended() &&
+			(l == nil || cmp.Or(cmp.Compare(s.PipeBytes, l.PipeBytes), cmp.Compare(s.PacketsRead, l.PacketsRead)) > 0) {
+			largest[family] = s
+		}
+	}
+	for i := range t.Rows {
+		if r := &t.Rows[i]; r.ended() {
+			r.Dropped = max(0, largest[[2]string{r.Hardware, r.Work}].PacketsRead-r.Summary.PacketsRead)
+		}
+	}
+}
+
+// faster orders by time, and equals by their pipes' size.
+func faster(a, b *Row) int {
+	return cmp.Or(cmp.Compare(a.Summary.Seconds, b.Summary.Seconds), cmp.Compare(a.Summary.PipeBytes, b.Summary.PipeBytes))
+}
+
+func (t *Table) rank() {
+	best := map[string]*Row{}
+	for i := range t.Rows {
+		r := &t.Rows[i]
+		if !r.sound() {
+			continue
+		}
+		if r.baseline.Summary.Status == host.OK && r.Summary.Seconds > 0 {
+			r.Speedup = new(r.baseline.Summary.Seconds / r.Summary.Seconds)
+		}
+		if b := best[r.Hardware]; b == nil || faster(r, b) < 0 {
+			best[r.Hardware] = r
+		}
+	}
+	for _, r := range best {
+		r.Best = true
+	}
+}
+
+// ranking is each machine's best point, fastest first.
+func (t *Table) ranking() (rows []*Row) {
+	for i := range t.Rows {
+		if t.Rows[i].Best {
+			rows = append(rows, &t.Rows[i])
+		}
+	}
+	slices.SortStableFunc(rows, faster)
+	return rows
+}
+
+// Page is the table as the report and the figures take it.
+func (t *Table) Page() page.Sweep {
+	s := page.Sweep{Workload: t.Workload, Baseline: t.Baseline, Keys: t.Keys}
+	for _, r := range t.Rows {
+		p := page.Point{
+			Machine: r.Hardware, Status: string(r.Summary.Status), Reason: r.reason(), Summary: r.Summary,
+			Speedup: r.Speedup, Best: r.Best, Dropped: r.Dropped > 0,
+		}
+		for _, v := range r.Values {
+			value := page.Value{Text: v.Text}
+			if number, err := strconv.ParseFloat(v.Number, 64); err == nil {
+				value.Number = &number
+			}
+			p.Values = append(p.Values, value)
+		}
+		s.Points = append(s.Points, p)
+	}
+	return s
+}

@@ -1,0 +1,159 @@
+package sweeptable
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"clsim/host"
+	"clsim/internal/human"
+)
+
+const (
+	none        = "-"
+	mostRows    = 200 // beyond which only the best are shown
+	mostReasons = 5
+	reasonWidth = 200
+)
+
+// Text is the table for a terminal: the points, why some failed, and the machines in order.
+func (t *Table) Text() string {
+	head := table.Row{"Hardware"}
+	for _, key := range t.Keys {
+		head = append(head, oneLine(key))
+	}
+	head = append(head, "Time", "Cycles", "LLC hits", "DRAM")
+	if t.Baseline != "" {
+		head = append(head, "Speed-up")
+	}
+	var body []table.Row
+	var reasons []string
+	ranking, shown := t.ranking(), map[[2]string]bool{}
+	for i := range t.Rows {
+		r := &t.Rows[i]
+		if len(t.Rows) <= mostRows || r.Best {
+			body = append(body, append(t.cells(r), r.note(ranking)))
+		}
+		if kind := [2]string{r.Hardware, string(r.Summary.Status)}; !r.sound() && !shown[kind] && len(reasons) < mostReasons {
+			first, _, _ := strings.Cut(r.reason(), "\n")
+			shown[kind], reasons = true, append(reasons, t.describe(r)+": "+text.Snip(oneLine(first), reasonWidth, "…"))
+		}
+	}
+	heading := oneLine(t.Workload) + ": " + human.Count(len(t.Rows), "point")
+	if len(t.Rows) > mostRows {
+		heading += ", of which each machine's best is shown"
+	}
+	parts := []string{heading, Grid(append(head, "Status"), body)}
+	if len(reasons) > 0 {
+		parts = append(parts, strings.Join(reasons, "\n")+"\nresults.csv gives each point's reason in full.")
+	}
+	return strings.Join(append(parts, t.verdict(ranking)), "\n\n") + "\n"
+}
+
+func (t *Table) cells(r *Row) table.Row {
+	cells := table.Row{oneLine(r.Hardware)}
+	for _, v := range r.Values {
+		cells = append(cells, cmp.Or(oneLine(v.Text), none))
+	}
+	s, hits, speedup := &r.Summary, none, none
+	if s.LLCReadHitRate != nil {
+		hits = human.Percent(*s.LLCReadHitRate)
+	}
+	if r.ended() {
+		cells = append(cells, human.Seconds(s.Seconds), human.Int(s.Cycles), hits, human.Bytes(s.DRAMReadBytes+s.DRAMWriteBytes))
+	} else {
+		cells = append(cells, none, none, none, none)
+	}
+	if r.Speedup != nil {
+		speedup = fmt.Sprintf("%.3g", *r.Speedup)
+	}
+	if t.Baseline != "" {
+		cells = append(cells, speedup)
+	}
+	return cells
+}
+
+func (r *Row) note(ranking []*Row) string {
+	switch {
+	case r.Best && r == ranking[0]:
+		return "ok, best"
+	case r.Best:
+		return "ok, its best"
+	case r.Dropped > 0:
+		return oneLine(string(r.Summary.Status)) + ", dropped"
+	}
+	return oneLine(string(r.Summary.Status))
+}
+
+func (r *Row) reason() string {
+	if r.Message != "" || r.Dropped == 0 {
+		return r.Message
+	}
+	return fmt.Sprintf("delivered %s where the largest pipe delivered %s",
+		human.Count(r.Summary.PacketsRead, "packet"), human.Int(r.Summary.PacketsRead+r.Dropped))
+}
+
+func (t *Table) describe(r *Row) string {
+	words := []string{r.Hardware}
+	for place, v := range r.Values {
+		if v.Text != "" {
+			words = append(words, t.Keys[place]+"="+v.Text)
+		}
+	}
+	return oneLine(strings.Join(words, ", "))
+}
+
+func (t *Table) verdict(ranking []*Row) string {
+	if len(ranking) == 0 {
+		return "No point finished its work, so none is best."
+	}
+	best := ranking[0]
+	verdict := fmt.Sprintf("Best: %s in %s", t.describe(best), human.Seconds(best.Summary.Seconds))
+	for _, r := range ranking[1:] {
+		verdict += fmt.Sprintf("\nThen: %s in %s, %.3g times as long",
+			t.describe(r), human.Seconds(r.Summary.Seconds), r.Summary.Seconds/best.Summary.Seconds)
+	}
+	return verdict
+}
+
+// Warnings say what could make a reader trust the table too far.
+func (t *Table) Warnings() (warnings []string) {
+	for i := range t.Rows {
+		if r := &t.Rows[i]; t.Baseline != "" && r.sound() && r.baseline.Summary.Status != host.OK {
+			warnings = append(warnings, fmt.Sprintf("%s has no speed-up, as the baseline did not finish there: %s",
+				t.describe(r), cmp.Or(oneLine(r.baseline.Message), "it was refused")))
+			break
+		}
+	}
+	ranking := t.ranking()
+	for _, r := range ranking {
+		if best := ranking[0]; r.Work == best.Work && r.Summary.PacketsRead > best.Summary.PacketsRead {
+			warnings = append(warnings, fmt.Sprintf("%s is fastest but delivers %s, where %s delivers %s", best.Hardware,
+				human.Count(best.Summary.PacketsRead, "packet"), r.Hardware, human.Int(r.Summary.PacketsRead)))
+		}
+	}
+	return warnings
+}
+
+var trailingSpace = regexp.MustCompile(`(?m) +$`)
+
+// Grid lays out figures between a first and a last column of text.
+func Grid(head table.Row, body []table.Row) string {
+	w := table.NewWriter()
+	w.SetStyle(table.Style{
+		Box:     table.BoxStyle{MiddleVertical: "  ", MiddleHorizontal: "─", MiddleSeparator: "──"},
+		Options: table.Options{SeparateColumns: true, SeparateHeader: true},
+	})
+	var figures []table.ColumnConfig
+	for i := range head[2:] {
+		figures = append(figures, table.ColumnConfig{Number: i + 2, Align: text.AlignRight, AlignHeader: text.AlignRight})
+	}
+	w.SetColumnConfigs(figures)
+	w.AppendHeader(head)
+	w.AppendRows(body)
+	return trailingSpace.ReplaceAllString(w.Render(), "")
+}

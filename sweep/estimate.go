@@ -1,0 +1,66 @@
+package sweep
+
+import (
+	"math"
+
+	"clsim/configs"
+	"clsim/workloads"
+)
+
+// What a run takes of the host's memory, generously.
+const (
+	baseBytes      = 32 << 20
+	workItemBytes  = 1 << 10 // registers and traces
+	mostResident   = 1 << 19 // work-items; an H100 holds 270,336
+	mostUnits      = 256     // each with its private caches
+	bytesPerLine   = 64
+	packetBytes    = 16 // the kernels decide; this is a guess
+	collectorSlack = 1.5
+)
+
+func memoryNeed(w *workloads.Workload, hw *configs.Hardware) int64 {
+	need := baseBytes + workItemBytes*min(workItems(w), mostResident) + pipeBytes(w)
+	for _, b := range w.Buffers {
+		need += float64(b.Size())
+	}
+	for _, e := range w.Expect {
+		if b := w.Buffer(e.Buffer); b != nil && (e.File != nil || e.Unordered) {
+			need += 2 * float64(b.Size())
+		}
+	}
+	for _, c := range hw.Caches {
+		lines := float64(c.Params.Size / c.Params.Line)
+		if c.Params.Private {
+			lines *= mostUnits
+		}
+		need += lines * bytesPerLine
+	}
+	return int64(min(need*collectorSlack, math.MaxInt64/2))
+}
+
+// likelyLength orders runs by the host's time. Small pipes are slow, as kernels retry their calls.
+func likelyLength(w *workloads.Workload) float64 {
+	work := workItems(w)
+	for _, b := range w.Buffers {
+		work += float64(b.Count)
+	}
+	return work * (1 + 16*1024/(1024+pipeBytes(w)))
+}
+
+func workItems(w *workloads.Workload) (items float64) {
+	for _, l := range w.Launches {
+		product := float64(l.Repeat)
+		for _, n := range l.Global {
+			product *= float64(n)
+		}
+		items += product
+	}
+	return items
+}
+
+func pipeBytes(w *workloads.Workload) (bytes float64) {
+	for _, p := range w.Pipes {
+		bytes += float64(p.Size) + packetBytes*float64(p.Packets)
+	}
+	return bytes
+}

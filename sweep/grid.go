@@ -1,0 +1,165 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clsim/configs"
+	"clsim/internal/human"
+	"clsim/internal/sweepdir"
+	"clsim/internal/values"
+	"clsim/internal/yamlfile"
+	"clsim/workloads"
+)
+
+const maxPoints = 100_000
+
+// An axis is a key and the values that it takes. A key of --set has one, and no column.
+type axis struct {
+	key      string
+	hardware string // the key as package configs knows it, if it is the hardware's
+	values   []values.Value
+	varied   bool
+}
+
+// A machine is one -c.
+type machine struct {
+	arg, name string
+	hardware  *configs.Hardware
+}
+
+// A grid is the cross product of machines and axes.
+type grid struct {
+	machines []machine
+	axes     []axis // in the order that their settings apply
+	keys     []string
+}
+
+func newGrid(spec Spec) (*grid, error) {
+	g := &grid{keys: []string{}}
+	for i, assignment := range slices.Concat(spec.Set, spec.Vary) {
+		if err := g.addAxis(assignment, i >= len(spec.Set)); err != nil {
+			return nil, err
+		}
+	}
+	if err := g.addMachines(spec.Hardware); err != nil {
+		return nil, err
+	}
+	points := 0.0 // cannot wrap round
+	for _, m := range g.machines {
+		product := 1.0
+		for _, a := range g.axes {
+			product *= float64(len(g.valuesOn(m, a)))
+		}
+		points += product
+	}
+	if points > maxPoints {
+		return nil, fmt.Errorf("the sweep has %.9g points, more than the limit of %s; vary fewer values at a time", points, human.Int(maxPoints))
+	}
+	return g, nil
+}
+
+func (g *grid) addAxis(assignment string, varied bool) error {
+	hardware, _, err := workloads.SplitSettings([]string{assignment})
+	if err != nil && varied {
+		return errors.New(strings.Replace(err.Error(), "--set", "--vary", 1))
+	} else if err != nil {
+		return err
+	}
+	key, text, _ := strings.Cut(assignment, "=")
+	a := axis{key: strings.TrimSpace(key), values: []values.Value{{Text: text}}, varied: varied}
+	if len(hardware) > 0 {
+		a.hardware = hardware[0].Key
+	}
+	if varied {
+		if a.values, err = values.Parse(text, maxPoints); err != nil {
+			return fmt.Errorf("--vary %s: %w", a.key, err)
+		}
+		if i := slices.IndexFunc(g.axes, func(b axis) bool { return b.varied && b.target() == a.target() }); i >= 0 {
+			return fmt.Errorf("--vary %s would undo --vary %s; give all the values in one list", a.key, g.axes[i].key)
+		}
+		g.keys = append(g.keys, a.key)
+	}
+	g.axes = append(g.axes, a)
+	return nil
+}
+
+// target is the same for two keys that set the same thing.
+func (a axis) target() string {
+	if a.hardware != "" {
+		return yamlfile.Fold(a.key)
+	}
+	if pipe, ok := strings.CutSuffix(a.key, ".packets"); ok && strings.HasPrefix(pipe, "pipes.") {
+		return pipe + ".size"
+	}
+	return a.key
+}
+
+func (g *grid) addMachines(args []string) error {
+	if len(args) == 0 {
+		return errors.New("a sweep needs a machine")
+	}
+	named := map[string]int{}
+	for i, arg := range args {
+		if slices.Contains(args[:i], arg) {
+			return fmt.Errorf("-c %s is given twice", arg)
+		}
+		hw, err := configs.Load(arg)
+		if err != nil {
+			return err
+		}
+		g.machines = append(g.machines, machine{arg, hw.Name, hw})
+		named[hw.Name]++
+	}
+	// An edited copy of a preset keeps the preset's name.
+	for i, m := range g.machines {
+		if named[m.name] > 1 {
+			g.machines[i].name = m.arg
+		}
+	}
+	return nil
+}
+
+// valuesOn is one zero value if the machine lacks the key. A key that all lack is given to all,
+// so that loading them says what is wrong with it.
+func (g *grid) valuesOn(m machine, a axis) []values.Value {
+	if g.applies(m, a) {
+		return a.values
+	}
+	return make([]values.Value, 1)
+}
+
+func (g *grid) applies(m machine, a axis) bool {
+	has := func(m machine) bool { return m.hardware.Has(a.hardware) }
+	return a.hardware == "" || has(m) || !slices.ContainsFunc(g.machines, has)
+}
+
+// points lists each row with its job, by machine and then with the last key changing fastest.
+func (g *grid) points(template job) (points []sweepdir.Point, jobs []*job) {
+	for _, m := range g.machines {
+		lists, applies := make([][]values.Value, len(g.axes)), make([]bool, len(g.axes))
+		count := 1
+		for i, a := range g.axes {
+			lists[i], applies[i] = g.valuesOn(m, a), g.applies(m, a)
+			count *= len(lists[i])
+		}
+		for n := range count {
+			p, j, stride := sweepdir.Point{Hardware: m.name, Values: []values.Value{}}, template, count
+			j.Hardware = m.arg
+			for i, a := range g.axes {
+				stride /= len(lists[i])
+				v := lists[i][n/stride%len(lists[i])]
+				if a.varied {
+					p.Values = append(p.Values, v)
+				}
+				if applies[i] {
+					j.Settings = append(j.Settings, a.key+"="+v.Text)
+				}
+			}
+			points, jobs = append(points, p), append(jobs, &j)
+		}
+	}
+	return points, jobs
+}

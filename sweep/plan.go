@@ -1,0 +1,118 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"clsim/host"
+	"clsim/internal/pool"
+	"clsim/internal/sweepdir"
+	"clsim/internal/yamlfile"
+	"clsim/workloads"
+)
+
+// A plan is a sweep's rows and the runs that they need.
+type plan struct {
+	index  *sweepdir.Index
+	jobs   []*job // distinct, and the longest first
+	loader loader
+}
+
+// newPlan loads and hashes every point. A mistake that refuses all of them is an error.
+func newPlan(ctx context.Context, spec Spec, opts Options) (*plan, error) {
+	g, err := newGrid(spec)
+	if err != nil {
+		return nil, err
+	}
+	points, jobs := g.points(job{Workload: spec.Workload, MaxCycles: cmp.Or(spec.MaxCycles, host.DefaultMaxCycles)})
+	p := &plan{index: &sweepdir.Index{Keys: g.keys, Points: points}}
+	w, err := p.add(ctx, jobs, opts)
+	if err != nil {
+		return nil, err
+	}
+	p.index.Workload = w.Name
+	for i, j := range jobs {
+		if points[i].Hash, points[i].Work = j.Hash, j.work; j.refusal != nil {
+			points[i].Refusal = j.refusal.Error()
+		}
+	}
+	if spec.Baseline != "" {
+		if err := p.addBaselines(ctx, spec.Baseline, w, jobs, opts); err != nil {
+			return nil, fmt.Errorf("--baseline: %w", err)
+		}
+	}
+	seen := map[string]bool{"": true}
+	p.jobs = slices.DeleteFunc(p.jobs, func(j *job) bool {
+		defer func() { seen[j.Hash] = true }()
+		return seen[j.Hash]
+	})
+	// Values mostly rise, and the work with them, so of two that look alike the later goes first.
+	slices.Reverse(p.jobs)
+	slices.SortStableFunc(p.jobs, func(a, b *job) int { return cmp.Compare(b.length, a.length) })
+	return p, nil
+}
+
+// add weighs the jobs, and returns the workload of the first that is not refused.
+func (p *plan) add(ctx context.Context, jobs []*job, opts Options) (*workloads.Workload, error) {
+	if err := (pool.Pool{Jobs: opts.Jobs}).Run(ctx, len(jobs), nil, func(_ context.Context, i int) error {
+		return p.loader.weigh(jobs[i])
+	}); err != nil {
+		return nil, err
+	}
+	first := slices.IndexFunc(jobs, func(j *job) bool { return j.refusal == nil })
+	if first < 0 {
+		return nil, jobs[0].refusal
+	}
+	p.jobs = append(p.jobs, jobs...)
+	w, _, err := p.loader.load(jobs[first])
+	return w, err
+}
+
+// addBaselines pairs each point with a run of the baseline under the point's hardware settings
+// and those of its params that the baseline has.
+func (p *plan) addBaselines(ctx context.Context, name string, swept *workloads.Workload, jobs []*job, opts Options) error {
+	defaults, err := workloads.Load(name)
+	if err != nil {
+		return err
+	}
+	var distinct []*job
+	known, paired := map[string]*job{}, make([]*job, len(jobs))
+	for i, j := range jobs {
+		if j.refusal != nil {
+			continue
+		}
+		base := &job{Workload: name, Hardware: j.Hardware, MaxCycles: j.MaxCycles}
+		for _, setting := range j.Settings {
+			key, _, _ := strings.Cut(setting, "=")
+			section, rest, _ := strings.Cut(key, ".")
+			if section = yamlfile.Fold(section); section == "hardware" || section == "params" && defaults.Params[rest] != nil {
+				base.Settings = append(base.Settings, setting)
+			}
+		}
+		id := fmt.Sprintf("%q %q", base.Hardware, base.Settings)
+		if known[id] == nil {
+			known[id], distinct = base, append(distinct, base)
+		}
+		paired[i] = known[id]
+	}
+	w, err := p.add(ctx, distinct, opts)
+	if err != nil {
+		return err
+	}
+	p.index.Baseline = w.Name
+	for i, base := range paired {
+		if base != nil {
+			p.index.Points[i].Baseline = base.Hash
+		}
+	}
+	for _, param := range slices.Sorted(maps.Keys(w.Params)) {
+		if ours := swept.Params[param]; ours != nil && ours.String() != w.Params[param].String() {
+			opts.Log.Warn().Msgf("params.%s is %v in %s but %v in the baseline; --set gives both the same", param, ours, swept.Name, w.Params[param])
+		}
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+// Package sweep runs a workload at many settings: all of them with [Run], or with [Tune] the few
+// that it takes to find the smallest good pipes. docs/sweeps.md is its manual.
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+
+	"github.com/rs/zerolog"
+
+	"clsim/internal/atomicfile"
+	"clsim/internal/human"
+	"clsim/internal/page"
+	"clsim/internal/pool"
+	"clsim/internal/sweepdir"
+	"clsim/internal/sweeptable"
+	"clsim/sim"
+)
+
+// A Spec is a sweep, in the words of the command line.
+type Spec struct {
+	Workload  string   // a built-in name or a file
+	Hardware  []string // presets or files
+	Vary      []string // each KEY=VALUES
+	Set       []string // each KEY=VALUE
+	Baseline  string   // the workload that speed-ups are over, if any
+	MaxCycles sim.Cycle
+	Slurm     *Slurm // nil to run here
+}
+
+// Options change how the work is done, never its results. The zero value is valid.
+type Options struct {
+	Jobs int // the most runs at once; by default one for each core
+	// Progress is told how many runs are done, one call at a time. A total of 0 is not known.
+	Progress func(done, total int)
+	Log      *zerolog.Logger
+}
+
+func (o Options) withDefaults() Options {
+	if o.Progress == nil {
+		o.Progress = func(int, int) {}
+	}
+	o.Log = cmp.Or(o.Log, new(zerolog.Nop()))
+	return o
+}
+
+// ErrInput matches, by [errors.Is], the errors that the input is to blame for.
+var ErrInput = errors.New("the input is wrong")
+
+type inputError struct{ error }
+
+func (e inputError) Unwrap() []error { return []error{e.error, ErrInput} }
+
+// Run computes the points that the folder lacks, and writes the results, the report and the
+// figures there. A point that fails or is refused is a row, not an error.
+func Run(ctx context.Context, spec Spec, folder string, opts Options) error {
+	opts, dir := opts.withDefaults(), sweepdir.Dir(folder)
+	p, err := newPlan(ctx, spec, opts)
+	if err != nil {
+		return cmp.Or(ctx.Err(), error(inputError{err}))
+	}
+	claim, err := dir.Claim()
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return err
+	} else if err != nil {
+		return inputError{err}
+	}
+	defer claim.Close()
+
+	if spec.Slurm != nil {
+		err = spec.Slurm.compute(ctx, p.jobs, dir, opts)
+	} else {
+		err = p.compute(ctx, dir, opts)
+	}
+	if err == nil {
+		err = publish(dir, p.index)
+	}
+	if err != nil && !errors.Is(err, ErrInput) {
+		return fmt.Errorf("%w\n%s of %s saved in %s; the same command computes only the rest",
+			err, human.Int(len(p.jobs)-len(missing(p.jobs, dir))), human.Count(len(p.jobs), "run"), dir)
+	}
+	return err
+}
+
+// missing are the jobs whose result is not there, or is damaged.
+func missing(jobs []*job, dir sweepdir.Dir) []*job {
+	return slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool {
+		_, err := dir.Load(j.Hash)
+		return err == nil
+	})
+}
+
+func (p *plan) compute(ctx context.Context, dir sweepdir.Dir, opts Options) error {
+	jobs, cores := missing(p.jobs, dir), pool.Pool{Jobs: opts.Jobs, Bytes: pool.FreeBytes()}
+	done := len(p.jobs) - len(jobs)
+	opts.Log.Info().Msgf("%s to compute, %s saved before", human.Count(len(jobs), "run"), human.Int(done))
+	if i := slices.IndexFunc(jobs, func(j *job) bool { return j.need > cores.Bytes }); i >= 0 {
+		opts.Log.Warn().Msgf("%v may need %s of memory where %s is free; it runs alone", jobs[i], human.Bytes(jobs[i].need), human.Bytes(cores.Bytes))
+	}
+	opts.Progress(done, len(p.jobs))
+	var counting sync.Mutex
+	return cores.Run(ctx, len(jobs), func(i int) int64 { return jobs[i].need }, func(ctx context.Context, i int) error {
+		if err := p.loader.compute(ctx, jobs[i], dir); err != nil {
+			return err
+		}
+		counting.Lock()
+		defer counting.Unlock()
+		done++
+		opts.Log.Debug().Msgf("computed %v", jobs[i])
+		opts.Progress(done, len(p.jobs))
+		return nil
+	})
+}
+
+// publish writes all that is made from the saved points.
+func publish(dir sweepdir.Dir, index *sweepdir.Index) error {
+	table, err := sweeptable.Gather(dir, index)
+	if err != nil {
+		return err
+	}
+	// A mistake that only a machine finds, such as a kernel's name, must not replace earlier results.
+	if !slices.ContainsFunc(table.Rows, func(r sweeptable.Row) bool { return r.Summary.Status != sweepdir.Refused }) {
+		return inputError{errors.New(table.Rows[0].Message)}
+	}
+	if err := os.MkdirAll(dir.Path("figures"), 0o777); err != nil {
+		return err
+	}
+	if earlier, err := dir.Index(); err == nil {
+		for _, name := range earlier.Figures {
+			_ = os.Remove(dir.Path("figures", filepath.Base(name))) // its owner may have already
+		}
+	}
+	type file struct {
+		name string
+		fill func(io.Writer) error
+	}
+	sweep := table.Page()
+	files := []file{
+		{"results.csv", table.WriteCSV},
+		{"results.parquet", table.WriteParquet},
+		{"report.html", func(w io.Writer) error { return page.WriteSweep(w, sweep) }},
+	}
+	for _, f := range page.Figures(sweep) {
+		index.Figures = append(index.Figures, f.Name)
+		files = append(files, file{filepath.Join("figures", f.Name), func(w io.Writer) error {
+			_, err := w.Write(f.SVG)
+			return err
+		}})
+	}
+	if err := dir.SaveIndex(index); err != nil {
+		return err
+	}
+	for _, f := range files {
+		if err := atomicfile.Write(dir.Path(f.name), f.fill); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"clsim/host"
+	"clsim/internal/pool"
+	"clsim/internal/sizing"
+	"clsim/pipes"
+	"clsim/sim"
+)
+
+// A Goal is what to tune, in the words of the command line.
+type Goal struct {
+	Workload, Hardware string
+	Set                []string // each KEY=VALUE
+	Within             float64  // the margin over the best time: 0.02 for 2%
+	MaxCycles          sim.Cycle
+}
+
+// A Tuning is the sizes found, and their run.
+type Tuning struct {
+	Pipes       map[string]Size `json:"pipes"`
+	Summary     host.Summary    `json:"summary"`
+	BestSeconds float64         `json:"best_seconds"` // of any sizes tried
+	Runs        int             `json:"runs"`
+	Front       []Design        `json:"front,omitempty"` // on an FPGA
+}
+
+// A Size is a pipe's capacity.
+type Size struct {
+	Packets int   `json:"packets"`
+	Bytes   int64 `json:"bytes"`
+}
+
+// A Design is sizes that none tried beat in both cycles and RAM blocks.
+type Design struct {
+	RAMBlocks int64           `json:"ram_blocks"` // of the FIFOs
+	Cycles    sim.Cycle       `json:"cycles"`
+	Pipes     map[string]Size `json:"pipes"`
+}
+
+// Tune finds the smallest sizes, for all pipes together, that deliver every packet within the
+// margin of the best time. If no sizes work, it returns the largest with a *host.Failure.
+func Tune(ctx context.Context, goal Goal, opts Options) (*Tuning, error) {
+	if !(goal.Within >= 0) {
+		return nil, inputError{errors.New("the margin cannot be negative")}
+	}
+	t := &tuner{opts: opts.withDefaults(), cores: pool.Pool{Jobs: opts.Jobs, Bytes: pool.FreeBytes()}}
+	t.template = job{
+		Workload: goal.Workload, Hardware: goal.Hardware, Settings: goal.Set,
+		MaxCycles: cmp.Or(goal.MaxCycles, host.DefaultMaxCycles),
+	}
+	t.search = sizing.Search{Within: goal.Within, Run: func(trials []*sizing.Trial, limit sim.Cycle) error {
+		return t.run(ctx, trials, limit)
+	}}
+	first, err := t.first(ctx)
+	if err == nil {
+		err = t.search.From(first)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.tuning()
+}
+
+type tuner struct {
+	template job
+	opts     Options
+	cores    pool.Pool
+	loader   loader
+	search   sizing.Search
+}
+
+// first runs the workload as it is, to learn its pipes.
+func (t *tuner) first(ctx context.Context) (*sizing.Trial, error) {
+	r, refusal, err := t.simulate(ctx, t.with(nil, 0))
+	if refusal != nil && err == nil { // its own sizes may not fit
+		r, _, err = t.simulate(ctx, t.with([]string{"pipes.*.packets=1"}, 0))
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case r == nil:
+		return nil, inputError{refusal}
+	case len(r.Pipes) == 0:
+		return nil, inputError{fmt.Errorf("%s uses no pipe, so there is nothing to tune", t.template.Workload)}
+	}
+	first := &sizing.Trial{Result: r}
+	for _, name := range slices.Sorted(maps.Keys(r.Pipes)) {
+		p := r.Pipes[name]
+		t.search.Pipes = append(t.search.Pipes, sizing.Pipe{Name: name, PacketBytes: p.PacketBytes, OnChip: p.Placement == pipes.FIFO})
+		first.Packets = append(first.Packets, p.Packets)
+	}
+	return first, nil
+}
+
+func (t *tuner) with(settings []string, limit sim.Cycle) *job {
+	j := t.template
+	j.Settings = slices.Concat(j.Settings, settings)
+	if limit > 0 {
+		j.MaxCycles = min(j.MaxCycles, limit)
+	}
+	return &j
+}
+
+func (t *tuner) simulate(ctx context.Context, j *job) (result *host.Result, refusal, err error) {
+	w, hw, err := t.loader.load(j)
+	if err != nil {
+		return nil, err, nil
+	}
+	if result, refusal, err = j.simulate(ctx, w, hw, host.Options{}); result != nil {
+		result.Workload = nil // the search keeps every result
+	}
+	return result, refusal, err
+}
+
+func (t *tuner) run(ctx context.Context, trials []*sizing.Trial, limit sim.Cycle) error {
+	jobs := make([]*job, len(trials))
+	for i, trial := range trials {
+		var settings []string
+		for place, p := range t.search.Pipes {
+			settings = append(settings, fmt.Sprintf("pipes.%s.packets=%d", p.Name, trial.Packets[place]))
+		}
+		jobs[i] = t.with(settings, limit)
+		if w, hw, err := t.loader.load(jobs[i]); err == nil {
+			jobs[i].need = memoryNeed(w, hw)
+		}
+	}
+	t.opts.Progress(len(t.search.Trials), 0)
+	err := t.cores.Run(ctx, len(jobs), func(i int) int64 { return jobs[i].need }, func(ctx context.Context, i int) (err error) {
+		trials[i].Result, _, err = t.simulate(ctx, jobs[i])
+		return err
+	})
+	for _, trial := range trials {
+		if r := trial.Result; r != nil {
+			t.opts.Log.Debug().Msgf("packets %v: %s, %d cycles, %d delivered", trial.Packets, r.Summary.Status, r.Summary.Cycles, r.Summary.PacketsRead)
+		}
+	}
+	return err
+}
+
+func (t *tuner) tuning() (*Tuning, error) {
+	s := &t.search
+	if s.Best == nil {
+		r := s.Largest.Result
+		return &Tuning{Pipes: t.sizes(s.Largest), Summary: r.Summary, Runs: len(s.Trials)},
+			&host.Failure{Status: r.Summary.Status, Message: "even with the largest pipes: " + r.Message}
+	}
+	answer := s.Answer()
+	tuning := &Tuning{Pipes: t.sizes(answer), Summary: answer.Result.Summary, BestSeconds: s.Best.Result.Summary.Seconds, Runs: len(s.Trials)}
+	return tuning, nil
+}
+
+func (t *tuner) sizes(trial *sizing.Trial) map[string]Size {
+	sizes := map[string]Size{}
+	for i, p := range t.search.Pipes {
+		sizes[p.Name] = Size{trial.Packets[i], int64(trial.Packets[i]) * int64(p.PacketBytes)}
+	}
+	return sizes
+}
