@@ -12,14 +12,16 @@ import (
 // sub-group or work-group has one lane. The slices have an element for each lane, and the
 // device reuses them from call to call.
 type Call struct {
-	Op      ir.PipeCall
-	Scope   ir.Scope
-	Pos     ir.Pos
-	Lanes   int
-	Numbers []uint32 // the count to reserve, or the index into a reservation
-	IDs     []uint64 // of the reservations to use or commit
-	Packets []byte   // back to back: given by a write, filled by a read
-	Results []uint64 // filled with each lane's status, id or number of packets
+	Op    ir.PipeCall
+	Scope ir.Scope
+	Pos   ir.Pos
+	Lanes int
+	// Blocking says that lanes which fail will try again, so the counters leave them out.
+	Blocking bool
+	Numbers  []uint32 // the count to reserve, or the index into a reservation
+	IDs      []uint64 // of the reservations to use or commit
+	Packets  []byte   // back to back: given by a write, filled by a read
+	Results  []uint64 // filled with each lane's status, id or number of packets
 
 	// Failed is the number of lanes that found the pipe full or empty. A lane that reserves no
 	// packets fails without being counted.
@@ -51,7 +53,9 @@ func (e *End) Step(c *Call, now sim.Time, port mem.Port, reply *mem.Reply) (done
 	if s.next != nil {
 		return false, nil
 	}
-	e.countFailures(s.side, int64(c.Failed))
+	if !c.Blocking {
+		e.countFailures(s.side, int64(c.Failed))
+	}
 	return true, nil
 }
 

@@ -33,7 +33,7 @@ func (d *dispatcher) Wake() {
 	if g.faulted {
 		return
 	}
-	for cycle >= d.admitFrom && len(g.waiting) > 0 && len(g.running) < g.p.ConcurrentKernels {
+	for cycle >= d.admitFrom && len(g.waiting) > 0 && len(g.running)-g.autorun < g.p.ConcurrentKernels {
 		l := g.waiting[0]
 		g.waiting, g.running = g.waiting[1:], append(g.running, l)
 		l.begin()
@@ -55,6 +55,18 @@ func (d *dispatcher) Wake() {
 			l.startGroup(u)
 		}
 	}
+}
+
+// startAutorun starts a launch that needs no turn. One that does nothing needs no room either.
+func (d *dispatcher) startAutorun(l *launch) {
+	g := d.gpu
+	g.running = slices.Insert(g.running, g.autorun, l)
+	g.autorun++
+	l.begin()
+	if l.from = g.engine.Now(); !l.kernel.program.HasEffect() {
+		l.started = l.Stats.Groups
+	}
+	d.wakeAt(0)
 }
 
 func (l *launch) wantsGroup() bool {

@@ -30,7 +30,8 @@ type gpu struct {
 
 	kernels map[*ir.Kernel]*kernel
 	waiting []*launch // by ID
-	running []*launch // oldest first
+	running []*launch // the autorun ones and then the others, each oldest first
+	autorun int       // how many those are
 	faulted bool
 	request mem.Request
 
@@ -82,6 +83,10 @@ func newTiming(p *Params, cycle sim.Time) timing {
 
 func (g *gpu) Start(l *device.Launch) {
 	waiting := g.newLaunch(l)
+	if l.Autorun {
+		g.dispatcher.startAutorun(waiting)
+		return
+	}
 	i, _ := slices.BinarySearchFunc(g.waiting, l.ID, func(w *launch, id int) int { return cmp.Compare(w.ID, id) })
 	g.waiting = slices.Insert(g.waiting, i, waiting)
 	g.dispatcher.wakeAt(g.dispatcher.admitFrom)

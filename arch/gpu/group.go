@@ -81,10 +81,18 @@ func (g *group) end(w *wave) {
 	}
 }
 
-// Wake retires the work-group.
+// Wake retires the work-group, or starts that of an autorun kernel again where it is.
 func (g *group) Wake() {
 	l := g.launch
 	if l.gpu.faulted {
+		return
+	}
+	if l.Autorun {
+		g.exec.Restart()
+		g.ended = 0
+		for i := range g.waves {
+			g.waves[i].run(l.gpu.engine.Now())
+		}
 		return
 	}
 	last := l.resident[len(l.resident)-1]

@@ -11,6 +11,7 @@ import (
 type kernel struct {
 	program   *exec.Program
 	plans     []plan // by segment
+	retry     step   // between two tries of a blocking call
 	registers int
 }
 
@@ -51,6 +52,7 @@ func (g *gpu) kernel(k *ir.Kernel) (*kernel, error) {
 	}
 	lowered := lower.Lower(program, g.p.target())
 	made := &kernel{program: program, registers: lowered.Registers, plans: make([]plan, len(program.Segments))}
+	made.retry = g.timing.step(&lowered.Retry)
 	for i := range made.plans {
 		made.plans[i] = g.timing.plan(&program.Segments[i], &lowered.Plain[i])
 		if s := &lowered.Unrolled[i]; s.Steps != nil {

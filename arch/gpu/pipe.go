@@ -3,6 +3,7 @@ package gpu
 import (
 	"slices"
 
+	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
 	"clsim/pipes"
 	"clsim/sim"
@@ -15,7 +16,7 @@ type pipeCall struct {
 	began sim.Time
 	slot  int
 	sent  bool // its last step is waiting for a reply
-	more  bool // other lanes have yet to make the call, on another pipe
+	more  bool // some lanes have yet to make the call
 }
 
 // A failure is a wavefront's latest pipe call, if that found the pipe full or empty.
@@ -38,6 +39,33 @@ func (f *failure) account(l *launch) *timeSum {
 	return &l.pipe[0]
 }
 
+// turnTaker is a wave in its part as one that waits for its turn at a channel.
+type turnTaker wave
+
+func (t *turnTaker) Wake() { (*wave)(t).sleep(t.gpu.engine.Now()) }
+
+func (w *wave) approachCall() bool {
+	switch w.exec.Approach((*turnTaker)(w)) {
+	case exec.RunOthers:
+		w.phase = fetching
+		return true
+	case exec.AwaitTurn:
+		w.phase = queueing
+		return false
+	}
+	return w.beginCall()
+}
+
+// accountQueueing counts the wait for a turn so far as one for the channel.
+func (w *wave) accountQueueing(now sim.Time) {
+	side := 0
+	if ir.PipeCall(w.plan.segment.At.Imm) == ir.PipeRead {
+		side = 1
+	}
+	w.launch.pipe[side].add(now - w.time)
+	w.time = now
+}
+
 func (w *wave) beginCall() bool {
 	request := w.exec.BeginPipe()
 	if !w.healthy() {
@@ -48,6 +76,7 @@ func (w *wave) beginCall() bool {
 	}
 	c, v := w.call, w.plan.segment.At
 	c.Op, c.Scope, c.Pos, c.Lanes = ir.PipeCall(v.Imm), v.Scope, v.Pos, len(request.Results)
+	c.Blocking = v.Blocking
 	c.Numbers, c.IDs, c.Packets, c.Results = request.Numbers, request.IDs, request.Packets, request.Results
 	c.end, c.began, c.sent, c.slot = w.launch.Pipes[request.Arg], w.time, false, w.plan.stopSlot
 	if c.Op == ir.PipeWriteAt { // its status does not wait for the packet to be stored
@@ -98,9 +127,12 @@ func (w *wave) noteFailure() {
 	}
 }
 
-func (w *wave) endFailedCall() bool {
+func (w *wave) endFailedCall(now sim.Time) bool {
 	if !w.await(1 << w.call.slot) {
 		return false
+	}
+	if w.call.Blocking {
+		w.occupy(&w.launch.kernel.retry, now)
 	}
 	w.endCall()
 	return true

@@ -24,7 +24,7 @@ func (g *gpu) Quiet() bool {
 		return true
 	}
 	memory := g.running[0].Call.Memory
-	if moves := g.moves(); moves != g.watchdog.moves {
+	if moves := g.moves(); moves != g.watchdog.moves || g.inTransit() {
 		g.watchdog.moves = moves
 		memory.Changed()
 		return false
@@ -62,23 +62,39 @@ func (g *gpu) moves() uint64 {
 	return moves
 }
 
+// inTransit reports whether a FIFO has packets that no reader can see yet.
+func (g *gpu) inTransit() bool {
+	for _, l := range g.running {
+		for _, end := range l.Pipes {
+			if end != nil && end.Pipe.InTransit(g.engine.Now()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (g *group) active() bool { return !g.exec.Stuck() }
 
 func (g *gpu) Describe() []device.State {
 	var states []device.State
 	for _, l := range g.running {
-		l.report()
 		state := device.State{Launch: l.Launch, Resident: int64(len(l.resident)), Unstarted: l.Stats.Groups - l.started}
 		if state.Unstarted > 0 {
 			state.Obstacle = l.obstacle()
 		}
 		for _, resident := range l.resident {
 			for i := range resident.waves {
-				if w := &resident.waves[i]; w.phase != ended {
+				w := &resident.waves[i]
+				if w.phase == queueing {
+					w.accountQueueing(g.engine.Now())
+				}
+				if w.phase != ended {
 					state.Waits = addWait(state.Waits, w.describe())
 				}
 			}
 		}
+		l.report()
 		states = append(states, state)
 	}
 	obstacle := fmt.Sprintf("the device runs at most %d kernels at a time", g.p.ConcurrentKernels)
@@ -121,12 +137,12 @@ func addWait(waits []device.Wait, w device.Wait) []device.Wait {
 }
 
 func (w *wave) describe() device.Wait {
+	if call, handle := w.exec.BlockedAt(); call != nil {
+		reason := pipeReason(ir.PipeCall(call.Imm) == ir.PipeRead)
+		return device.Wait{Reason: reason, Pos: call.Pos, Pipe: w.launch.Pipes[handle].Pipe, Packets: 1}
+	}
 	if f := w.blame(); f != nil {
-		reason := device.PipeFull
-		if f.empty {
-			reason = device.PipeEmpty
-		}
-		return device.Wait{Reason: reason, Pos: f.pos, Pipe: f.end.Pipe, Packets: f.packets}
+		return device.Wait{Reason: pipeReason(f.empty), Pos: f.pos, Pipe: f.end.Pipe, Packets: f.packets}
 	}
 	if place, spinning := w.exec.Spinning(); spinning {
 		return device.Wait{Reason: device.Spinning, Pos: place}
@@ -138,6 +154,13 @@ func (w *wave) describe() device.Wait {
 		return device.Wait{Reason: device.AtBarrier, Pos: w.plan.segment.At.Pos}
 	}
 	return device.Wait{Pos: place(w.plan.segment)}
+}
+
+func pipeReason(empty bool) device.Reason {
+	if empty {
+		return device.PipeEmpty
+	}
+	return device.PipeFull
 }
 
 // blame gives the failed pipe call that holds the wavefront up, its own or its work-group's.

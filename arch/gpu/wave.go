@@ -26,6 +26,7 @@ const (
 	stopping               // at the end of a segment
 	calling                // a pipe
 	failing                // the rest of a pipe call that found it full or empty
+	queueing               // for its turn at a channel
 	draining               // its last accesses
 	atBarrier
 	ended
@@ -66,7 +67,13 @@ func (w *wave) init(g *group) {
 
 func (w *wave) start(e *exec.Wave, u *unit, at sim.Time) {
 	w.exec, w.unit, w.scheduler = e, u, u.nextScheduler()
-	w.time, w.phase, w.stores, w.plan, w.failure.end = at, fetching, 0, nil, nil
+	w.failure.end = nil
+	w.run(at)
+}
+
+// run starts from the top of the kernel.
+func (w *wave) run(at sim.Time) {
+	w.time, w.phase, w.stores, w.plan = at, fetching, 0, nil
 	w.sleep(at)
 }
 
@@ -91,7 +98,10 @@ func (w *wave) Wake() {
 		case calling:
 			going = w.stepCall(now)
 		case failing:
-			going = w.endFailedCall()
+			going = w.endFailedCall(now)
+		case queueing:
+			w.accountQueueing(now)
+			w.phase = stopping
 		default:
 			if going = false; w.await(everySlot) {
 				w.group.end(w)
@@ -148,6 +158,9 @@ func (w *wave) fetch() bool {
 	segment := record.Segment()
 	w.plan, w.step, w.stops = &w.launch.kernel.plans[segment], 0, record.Stops()
 	w.words, w.phase = int32(len(record)), issuing
+	if record.Resumes() {
+		w.step = int32(len(w.plan.steps))
+	}
 	unrolled := w.plan.unrolled
 	if unrolled == nil {
 		return true
@@ -195,7 +208,7 @@ func (w *wave) issue(now sim.Time) bool {
 		if s.order&ir.Acquire != 0 {
 			w.unit.port.Invalidate()
 		}
-		w.occupy(s, now)
+		w.launch.issuing.add(w.occupy(s, now))
 		if len(s.accesses) == 0 {
 			w.step++
 			continue
@@ -214,15 +227,16 @@ func (w *wave) issue(now sim.Time) bool {
 }
 
 // occupy takes the scheduler and its units for a step. The step ends when its own dependences
-// allow, or when the busiest of them has served it.
-func (w *wave) occupy(s *step, now sim.Time) {
+// allow, or when the busiest of them has served it. It gives the time taken.
+func (w *wave) occupy(s *step, now sim.Time) sim.Time {
 	end := max(w.time+s.length, w.scheduler.issue.take(now, s.issue))
 	for _, h := range s.holds {
 		end = max(end, w.scheduler.units[h.unit].take(now, h.span))
 	}
-	w.launch.issuing.add(end - w.time)
+	span := end - w.time
 	w.launch.Stats.WaveInstructions += s.operations
 	w.time = end
+	return span
 }
 
 func (w *wave) stop(now sim.Time) bool {
@@ -239,7 +253,7 @@ func (w *wave) stop(now sim.Time) bool {
 		return false
 	}
 	if segment.Stop == exec.Pipe {
-		return w.beginCall()
+		return w.approachCall()
 	}
 	return w.accessShared(now)
 }

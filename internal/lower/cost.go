@@ -53,10 +53,19 @@ func (t *Target) sequence(name string, result ir.Type) cost {
 	if !ok && (strings.HasPrefix(name, "native_") || strings.HasPrefix(name, "half_")) {
 		s, ok = t.Sequences["native"]
 	}
+	if !ok && isConversion(name) {
+		return t.abreast(Convert, 1)
+	}
 	if !ok {
 		s = t.Sequences["default"+suffix]
 	}
 	return t.chain(s.Counts())
+}
+
+// isConversion tells the functions that are one instruction where conversions name their rounding
+// mode, as PTX's cvt does.
+func isConversion(name string) bool {
+	return name == "vload_half" || strings.HasPrefix(name, "vstore_half_") || strings.HasPrefix(name, "convert_")
 }
 
 func words(t ir.Type) int {

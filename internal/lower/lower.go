@@ -17,7 +17,8 @@ type Kernel struct {
 	// Unrolled is, by segment, the schedule for several iterations of a loop that is that one
 	// segment. It has no steps for the other segments.
 	Unrolled  []Schedule
-	Registers int // for a work-item, before rounding
+	Retry     Step // what a blocking pipe call does between two tries
+	Registers int  // for a work-item, before rounding
 }
 
 // A Schedule is the steps for some consecutive runs of one segment.
@@ -58,6 +59,9 @@ func Lower(p *exec.Program, t *Target) *Kernel {
 		}
 	}
 	l.resolveWaits()
+	retry := t.sequence("pipe", ir.Void).counts
+	retry[Branch]++
+	k.Retry = Step{Counts: retry, Length: max(t.chain(retry).latency, retry.Total()*t.Interval)}
 	k.Registers = workingRegisters + p.Pressure(l.registers) + l.hoisted
 	return k
 }

@@ -32,6 +32,7 @@ func Decode(k *ir.Kernel, width, banks int) (*Program, error) {
 			}
 		}
 	}
+	p.findChannelCalls()
 	return p, nil
 }
 

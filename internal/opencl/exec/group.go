@@ -12,6 +12,15 @@ type Group struct {
 	local    []byte
 	arrived  int // wavefronts at the barrier
 	finished int
+	barriers int // passed so far
+
+	older, younger *Group // of those that have not ended, in a launch that takes turns
+	asleep         int    // wavefronts that wait for a turn
+	// A non-blocking channel call that fails passes the turn on and changes nothing else. One has
+	// since Stuck was last called, or had in the interval before.
+	polled, polling bool
+
+	startedIn, idleIn uint64 // periods of the watch: of its latest restart, and of a run that changed nothing
 }
 
 // NewGroup starts the work-group of the given linear index. The caches see its private memory
@@ -28,13 +37,22 @@ func (l *Launch) NewGroup(index int64, private uint64) *Group {
 		}
 		size[dim] = min(l.Local[dim], l.Global[dim]-g.id[dim]*l.Local[dim])
 	}
-	g.layout, g.arrived, g.finished = l.layoutFor(size), 0, 0
-	g.local = zeroed(&l.locals, l.localBytes)
+	g.layout, g.startedIn, g.idleIn = l.layoutFor(size), 0, 0
 	g.Waves = g.Waves[:len(g.layout.ids)]
+	g.start(private)
+	return g
+}
+
+func (g *Group) start(private uint64) {
+	l := g.launch
+	g.arrived, g.finished, g.barriers = 0, 0, 0
+	g.local = zeroed(&l.locals, l.localBytes)
 	for i := range g.Waves {
 		g.Waves[i].start(g, i, private+uint64(i*l.PrivateSpan()))
 	}
-	return g
+	if l.turns != nil {
+		l.enlist(g)
+	}
 }
 
 // PrivateSpan is the bytes of address space that one wavefront's private memory takes.
@@ -57,6 +75,11 @@ func (g *Group) runFor(w *Wave) {
 				other.run()
 				progress = true
 			}
+		}
+	}
+	if l := g.launch; l.turns != nil && l.fault == nil {
+		if g.passTurns(); g.finished == len(g.Waves) {
+			l.dismiss(g)
 		}
 	}
 }
@@ -84,6 +107,7 @@ func (g *Group) arrive(w *Wave) {
 		shareReservation(&s.last, g.Waves)
 	}
 	g.arrived = 0
+	g.barriers++
 	for i := range g.Waves {
 		g.Waves[i].resume()
 	}

@@ -9,10 +9,14 @@ import (
 // A Launch is a call in progress.
 type Launch struct {
 	binding
-	program *Program
-	fault   error
-	layouts []*layout
-	yields  []bool // by loop: lanes that spin in it let the rest of their wavefront go on
+	program  *Program
+	fault    error
+	layouts  []*layout
+	yields   []bool // by loop: lanes that spin in it let the rest of their wavefront go on
+	restarts bool
+
+	turns    []turn // by port; nil if there is no order to keep
+	youngest *Group
 
 	// Memory that finished wavefronts gave back. The latest is reused first, being still in the
 	// host's cache.
@@ -35,11 +39,16 @@ type scratch struct {
 	words     []uint64
 	text      []byte
 	args      []uint64
+	ports     []port
 }
 
 // Launch starts a call of the program's kernel.
 func (p *Program) Launch(c *Call) *Launch {
-	return &Launch{binding: bind(c), program: p, yields: make([]bool, len(p.loops))}
+	l := &Launch{binding: bind(c), program: p, yields: make([]bool, len(p.loops))}
+	if len(p.ports) > 0 && c.Global != [3]int{1, 1, 1} {
+		l.turns = make([]turn, len(p.reaches))
+	}
+	return l
 }
 
 // Fault is the first thing that the kernel did wrong. Nothing runs after it.

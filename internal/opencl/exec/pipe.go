@@ -10,7 +10,7 @@ import (
 // A PipeRequest is a pipe call by some of a wavefront's lanes, with an element for each in every
 // slice that the call uses. A sub-group's or work-group's call has one lane.
 type PipeRequest struct {
-	Arg     int // the kernel argument that is the pipe
+	Arg     int // the pipe's handle: a kernel argument, or after those one of the kernel's channels
 	Numbers []uint32
 	IDs     []uint64
 	Packets []byte
@@ -19,7 +19,31 @@ type PipeRequest struct {
 
 type pipeState struct {
 	PipeRequest
-	serving, left uint64
+	serving uint64
+	period  uint64 // of the watch, when the call began
+}
+
+func (b *binding) isPipe(handle uint64) bool {
+	params := b.Kernel.Params
+	if handle < uint64(len(params)) {
+		return params[handle].Kind >= ir.ReadPipe
+	}
+	return handle < uint64(len(params)+len(b.Kernel.Channels))
+}
+
+// lanesNaming are the lanes, of those that have yet to call, whose register r holds handle.
+func (s *strand) lanesNaming(r reg, handle uint64) (lanes uint64) {
+	if c := s.frame.cell(r); c.varying == 0 && c.bits == handle {
+		return s.left
+	} else if c.varying == 0 {
+		return 0
+	}
+	for mask := s.left; mask != 0; mask &= mask - 1 {
+		if lane := firstLane(mask); s.frame.lane(r, lane) == handle {
+			lanes |= 1 << lane
+		}
+	}
+	return lanes
 }
 
 // BeginPipe gives the pipe call at which the wavefront has stopped, or nil after a fault.
@@ -29,26 +53,17 @@ func (w *Wave) BeginPipe() *PipeRequest {
 		w.pipe = new(pipeState)
 	}
 	p, in := w.pipe, &w.segment().last
-	if p.left == 0 {
-		if p.left = w.mask; in.value.Scope != ir.ScopeItem {
-			p.left = 1
-		}
-	}
-	handle := in.mem.operands[0]
-	arg := w.frame.lane(handle, firstLane(p.left))
-	if params := w.launch.Kernel.Params; arg >= uint64(len(params)) || params[arg].Kind < ir.ReadPipe {
-		w.fail(firstLane(p.left), in.value.Pos, "calls a pipe function on something that is not a pipe")
+	handle := w.frame.lane(in.mem.operands[0], firstLane(w.left))
+	if !w.launch.isPipe(handle) {
+		w.fail(firstLane(w.left), in.value.Pos, "calls a pipe function on something that is not a pipe")
 		return nil
 	}
-	p.Arg, p.serving = int(arg), 0
+	p.Arg, p.period = int(handle), w.launch.Memory.watch.period
+	p.serving = w.lanesNaming(in.mem.operands[0], handle) & w.inTurn(&w.strand)
 	p.Numbers, p.IDs, p.Packets, p.Results = p.Numbers[:0], p.IDs[:0], p.Packets[:0], p.Results[:0]
-	for mask := p.left; mask != 0; mask &= mask - 1 {
-		if lane := firstLane(mask); w.frame.lane(handle, lane) == arg {
-			p.serving |= 1 << lane
-			p.addLane(w.frame, in, lane)
-		}
+	for mask := p.serving; mask != 0; mask &= mask - 1 {
+		p.addLane(w.frame, in, firstLane(mask))
 	}
-	p.left &^= p.serving
 	return &p.PipeRequest
 }
 
@@ -78,10 +93,13 @@ func (p *pipeState) addLane(f frame, in *instr, lane int) {
 	}
 }
 
-// EndPipe takes the results of the call. It reports false if other lanes, which name another
-// pipe, have yet to make theirs.
+// EndPipe takes the results of the call. It reports false if the wavefront is still at its stop,
+// since some lanes name another pipe, have yet to get their turn, or block and must try again.
 func (w *Wave) EndPipe() bool {
 	p, in := w.pipe, &w.segment().last
+	if w.segment().inTurn {
+		w.noteFailures(in.value.Blocking)
+	}
 	callers := w.mask
 	if in.value.Scope != ir.ScopeItem {
 		callers = 1
@@ -101,11 +119,41 @@ func (w *Wave) EndPipe() bool {
 			w.frame.setResult(r, firstLane(mask), callers, x)
 		}
 	}
-	if p.left != 0 {
-		return false
+	at, inTurn := w.port(&w.strand)
+	w.left &^= p.serving
+	if inTurn && p.serving != 0 {
+		w.endTurn(at, p.serving)
 	}
-	w.resume()
-	return true
+	done := w.left == 0
+	if done {
+		if inTurn {
+			w.calls++
+		}
+		w.resume()
+	}
+	if inTurn {
+		w.group.passTurns()
+	}
+	return done
+}
+
+// noteFailures looks at a channel call's results. Lanes fail from some lane on, and those of a
+// blocking call are not served.
+func (w *Wave) noteFailures(blocking bool) {
+	p := w.pipe
+	failed := p.serving
+	for n := 0; failed != 0 && p.Results[n] == 0; n++ {
+		failed &= failed - 1
+	}
+	w.stalled = failed == p.serving
+	if !blocking {
+		w.group.polled = w.group.polled || failed != 0
+		return
+	}
+	p.serving &^= failed
+	if w.failed, w.failedIn = failed != 0, 0; w.stalled {
+		w.failedIn = p.period
+	}
 }
 
 func packetWord(packet []byte, i int) uint64 {

@@ -17,6 +17,8 @@ type Program struct {
 	lives        []*life
 	frameBytes   uint32
 	loops        []loop
+	ports        []port   // that have channel calls
+	reaches      [][]bool // by port and segment: a channel call there may yet come
 }
 
 // Stop is what ends a segment.
@@ -28,7 +30,7 @@ const (
 	Continue      // nothing that takes time
 	Barrier       // a barrier or collective of the whole work-group
 	Shared        // an atomic or volatile access, for Wave.Access
-	Pipe          // a pipe call, for Wave.BeginPipe
+	Pipe          // a pipe call, for Wave.Approach
 )
 
 // A Segment is a part of a block that a wavefront runs without a break.
@@ -41,12 +43,14 @@ type Segment struct {
 	// reservation is a Pipe and then a Barrier, a commit the other way round.
 	At *ir.Value
 
-	index int32
-	code  []instr
-	last  instr // At, decoded
-	meet  bool  // all of the wavefront's lanes must come to the stop together
-	cond  reg
-	edges []edge
+	index  int32
+	code   []instr
+	last   instr // At, decoded
+	meet   bool  // all of the wavefront's lanes must come to the stop together
+	inTurn bool  // the stop is a channel call
+	frees  bool  // lanes that go on from it may do what the others wait for
+	cond   reg
+	edges  []edge
 }
 
 // Publishes reports whether the stop must wait for the wavefront's earlier accesses to complete:

@@ -55,7 +55,11 @@ func (w *Wave) scattered(in *instr, out []uint64) ([]uint64, passes) {
 			w.failAccess(in, lane, o, offset)
 			return out, passes{}
 		}
+		watching := l.Memory.watch.on
 		w.accessLane(in, w.bytesOf(o, offset, lane), lane)
+		if watching != l.Memory.watch.on && l.restarts && o.data == nil {
+			w.group.ownChange()
+		}
 
 		address := o.address + uint64(offset)
 		s.lanes[lane] = address

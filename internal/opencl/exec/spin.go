@@ -99,9 +99,11 @@ func (s *strand) isStuck(m *Memory) bool {
 }
 
 // hasIdleLanes reports whether some lanes could run if the running strand gave way.
-func (w *Wave) hasIdleLanes() bool {
-	return len(w.parked) > 0 || slices.ContainsFunc(w.others, func(s strand) bool {
-		return !s.meeting && !s.isStuck(w.launch.Memory)
+func (w *Wave) hasIdleLanes() bool { return len(w.parked) > 0 || w.hasIdleStrands() }
+
+func (w *Wave) hasIdleStrands() bool {
+	return slices.ContainsFunc(w.others, func(s strand) bool {
+		return !s.meeting && !s.isStuck(w.launch.Memory) && !w.isBlocked(&s)
 	})
 }
 
@@ -118,12 +120,18 @@ func (w *Wave) Spinning() (ir.Pos, bool) {
 
 // Stuck reports whether the group can do nothing new until someone else changes something.
 func (g *Group) Stuck() bool {
+	if watch := g.launch.Memory.watch; watch.on && g.idleIn == watch.period {
+		return true
+	}
+	g.polling, g.polled = g.polled, false
 	held, waiting, spins := false, false, false
 	for i := range g.Waves {
 		w := &g.Waves[i]
 		switch _, spinning := w.Spinning(); {
 		case spinning:
 			held, spins = held || w.spin.alone, true
+		case w.allBlocked():
+			held = true
 		case w.state == atBarrier:
 			waiting = true
 		case w.state != ended:

@@ -2,15 +2,41 @@ package exec
 
 import "slices"
 
+// strands yields the running strand and then the others.
+func (w *Wave) strands(yield func(*strand) bool) {
+	if !yield(&w.strand) {
+		return
+	}
+	for i := range w.others {
+		if !yield(&w.others[i]) {
+			return
+		}
+	}
+}
+
+func (w *Wave) copyFrame() frame {
+	f, size := w.launch.newFrame(), int(w.launch.program.frameBytes)
+	copy(bytesAt(f.base, size), bytesAt(w.frame.base, size))
+	return f
+}
+
+// absorb makes another strand's lanes part of the running one.
+func (w *Wave) absorb(other *strand) {
+	l := w.launch
+	l.scratch.mask = other.mask
+	for _, r := range l.program.registers {
+		w.frame.blend(r, &l.scratch.mask, other.frame, r, r, l.program.width)
+	}
+	w.mask |= other.mask
+	l.frames = append(l.frames, other.frame)
+}
+
 // splitParked makes the parked lanes a strand of their own, with a copy of the frame.
 func (w *Wave) splitParked() {
 	if len(w.parked) == 0 {
 		return
 	}
-	l := w.launch
-	split := strand{frame: l.newFrame(), parked: slices.Clone(w.parked)}
-	size := int(l.program.frameBytes)
-	copy(bytesAt(split.frame.base, size), bytesAt(w.frame.base, size))
+	split := strand{frame: w.copyFrame(), parked: slices.Clone(w.parked), calls: w.calls}
 	split.unpark()
 	w.parked = w.parked[:0]
 	w.others = append(w.others, split)
@@ -19,30 +45,27 @@ func (w *Wave) splitParked() {
 // rotate runs the strand that has waited longest of those that can run, if there is one.
 func (w *Wave) rotate() bool {
 	i := slices.IndexFunc(w.others, func(s strand) bool { return !s.meeting })
-	if i < 0 {
-		return false
+	if i >= 0 {
+		w.switchTo(i)
 	}
+	return i >= 0
+}
+
+func (w *Wave) switchTo(i int) {
 	next := w.others[i]
 	w.others = append(slices.Delete(w.others, i, i+1), w.strand)
 	w.strand = next
-	return true
 }
 
 // meet is for lanes that come to a barrier or collective without the rest of their wavefront.
 // It reports whether they were the last to come; otherwise other lanes run meanwhile.
 func (w *Wave) meet(s *Segment) bool {
-	l := w.launch
 	w.splitParked()
 	w.others = slices.DeleteFunc(w.others, func(other strand) bool {
 		if !other.meeting || other.at != w.at {
 			return false
 		}
-		l.scratch.mask = other.mask
-		for _, r := range l.program.registers {
-			w.frame.blend(r, &l.scratch.mask, other.frame, r, r, l.program.width)
-		}
-		w.mask |= other.mask
-		l.frames = append(l.frames, other.frame)
+		w.absorb(&other)
 		return true
 	})
 	if w.mask == w.live {

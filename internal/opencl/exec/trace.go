@@ -13,6 +13,7 @@ type Record []uint64
 const (
 	recordLengthShift = 32
 	recordSkipsStop   = 1 << 31
+	recordResumes     = 1 << 30
 
 	accessCountShift  = 24
 	accessPassesShift = 38
@@ -20,7 +21,11 @@ const (
 )
 
 // Segment is the index of the segment that ran.
-func (r Record) Segment() int { return int(r[0] % recordSkipsStop) }
+func (r Record) Segment() int { return int(r[0] % recordResumes) }
+
+// Resumes reports that the segment did not run again: its lanes, which had let others run, are back
+// at its pipe call.
+func (r Record) Resumes() bool { return r[0]&recordResumes != 0 }
 
 // Stops reports whether the wavefront takes the segment's stop. It does not when only some of its
 // lanes have come to a barrier so far, or when another wavefront makes its group's pipe call.

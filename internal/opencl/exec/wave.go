@@ -33,6 +33,7 @@ type Wave struct {
 	barriers int    // reached so far
 	record   int    // where the running segment's Record starts
 	pipe     *pipeState
+	waker    Waker // while it waits for its turn
 }
 
 // A strand is lanes that share a frame and come together again after a branch. A wavefront is one
@@ -44,6 +45,12 @@ type strand struct {
 	parked  []parked
 	meeting bool // it waits at a stop for the wavefront's other strands
 	spin    spin
+
+	left     uint64 // the lanes that have yet to make the pipe call at which it has stopped
+	calls    int    // channel calls made
+	failed   bool   // that call blocks, and has found its pipe full or empty
+	failedIn uint64 // the period of the watch in which it last got nowhere
+	stalled  bool   // its latest channel call got nowhere, and other lanes have not run since
 }
 
 // parked lanes wait at the start of a later block. The list ends with the earliest.
@@ -58,6 +65,7 @@ func (w *Wave) start(g *Group, index int, address uint64) {
 	w.group, w.index, w.address = g, index, address
 	w.live = ^uint64(0) >> (maxLanes - min(width, g.items()-index*width))
 	w.frame, w.at, w.mask = frame{}, 0, w.live
+	w.calls, w.stalled = 0, false
 	w.spin.forget()
 }
 
@@ -77,6 +85,12 @@ func (w *Wave) run() {
 	for {
 		s := w.segment()
 		w.beginRecord(s)
+		if w.left != 0 {
+			w.endRecord(s)
+			w.trace[w.record] |= recordResumes
+			w.state = suspended
+			return
+		}
 		w.execute(s.code)
 		w.endRecord(s)
 		switch {
@@ -107,6 +121,14 @@ func (w *Wave) stop(s *Segment) {
 	case s.Stop == Pipe && s.At.Scope >= ir.ScopeGroup && w.index != 0:
 		w.skipStop()
 		w.resume()
+	case s.Stop == Pipe:
+		if s.inTurn && len(w.others) > 0 {
+			w.rejoin()
+		}
+		w.state, w.left, w.failed, w.failedIn = suspended, w.mask, false, 0
+		if s.At.Scope != ir.ScopeItem {
+			w.left = 1
+		}
 	default:
 		w.state = suspended
 	}
