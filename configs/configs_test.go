@@ -152,6 +152,8 @@ func TestAFaultInAFileIsReportedAtItsLine(t *testing.T) {
 		"devices:\n  gpu: {type: gpgpu}":               {"m.yaml:3:", `did you mean "gpu"?`},
 		"devices:\n  gpu0: {clock: 1GHz}":              {"m.yaml:3:", `did you mean "gpu"?`},
 		"devices:\n  gpu: {clock: 1GiB}":               {"m.yaml:3:", "1.2GHz"},
+		"devices:\n  gpu:\n    fifos: {latency: 0}":    {"m.yaml:4: devices.gpu.fifos.latency", "from 1"},
+		"devices:\n  gpu:\n    fifos: {capcity: 1}":    {"m.yaml:4:", `did you mean "capacity"?`},
 		"devices: null":                                {"m.yaml:1:", "no devices"},
 		"memories:\n  main: {standard: hmb2}":          {"m.yaml:3:", `did you mean "hbm2"?`},
 		"memories:\n  main: {timing: {cl: 14}}":        {"m.yaml:3: memories.main.timing.cl:", "with a unit"},

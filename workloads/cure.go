@@ -16,12 +16,13 @@ import (
 )
 
 // The search is bounded in simulated work, so that its findings are the same on every computer. A
-// unit of work is an instruction, or a cycle of one kernel.
+// unit of work is a wavefront's instruction, or a cycle of one kernel on an FPGA.
 const (
-	searchWork     = 60_000_000
-	searchRuns     = 8       // of the deadlocked run's length, on top of that
-	workPerMachine = 200_000 // to build one
-	bytesPerWork   = 64      // of buffers to fill
+	searchWork     = 30_000_000
+	searchRuns     = 8      // of the deadlocked run's work, on top of that
+	workPerMachine = 50_000 // to build one
+	bytesPerWork   = 64     // of buffers to fill
+	cyclesPerWork  = 100    // in which nothing happens
 )
 
 // A search looks for depths that cure a deadlock, by running the workload again from the start.
@@ -29,8 +30,9 @@ type search struct {
 	workload *Workload
 	hardware *configs.Hardware
 	limit    sim.Cycle // of one run
-	budget   sim.Cycle // of all that are still to come
-	setUp    sim.Cycle // charged for each
+
+	budget, setUp float64 // the work that is left, and that each run takes before it starts
+	rate          float64 // work a cycle, in the latest run
 
 	first  *host.Result   // of the deadlock
 	depths map[string]int // the pipes that have been grown
@@ -38,42 +40,46 @@ type search struct {
 }
 
 func newSearch(w *Workload, hw *configs.Hardware, opts host.Options, first *host.Result) *search {
-	cycles, work, setUp := sim.Cycle(1), int64(0), int64(workPerMachine)
-	for _, l := range first.Launches {
-		if l.StartCycle != nil {
-			cycles = max(cycles, *l.EndCycle)
-			if work += int64(*l.EndCycle - *l.StartCycle); len(l.Loops) == 0 {
-				work += l.WaveInstructions
-			}
-		}
+	s := &search{
+		workload: w, hardware: hw, first: first, depths: map[string]int{}, fails: map[string]int{},
+		limit: cmp.Or(opts.MaxCycles, host.DefaultMaxCycles), setUp: workPerMachine,
 	}
 	for _, b := range w.Buffers {
-		setUp += int64(b.Size()) / bytesPerWork
+		s.setUp += float64(b.Size() / bytesPerWork)
 	}
-	rate := max(1, work/int64(cycles))
-	return &search{
-		workload: w, hardware: hw, first: first, depths: map[string]int{}, fails: map[string]int{},
-		limit:  cmp.Or(opts.MaxCycles, host.DefaultMaxCycles),
-		budget: sim.Cycle(searchWork/rate) + searchRuns*cycles, setUp: sim.Cycle(setUp / rate),
+	s.budget = searchWork + searchRuns*s.measure(first)
+	return s
+}
+
+// measure gives the work that a run took, and notes its rate.
+func (s *search) measure(r *host.Result) float64 {
+	var cycles, work int64
+	for _, l := range r.Launches {
+		if l.StartCycle == nil {
+			continue
+		}
+		if cycles = max(cycles, int64(*l.EndCycle)); len(l.Loops) > 0 {
+			work += int64(*l.EndCycle - *l.StartCycle)
+		} else {
+			work += l.WaveInstructions
+		}
 	}
+	work += 1 + cycles/cyclesPerWork
+	s.rate = float64(work) / float64(cycles+1)
+	return float64(work) + s.setUp
 }
 
 // try runs with the depths so far. An error that is not a deadlock ends the search.
 func (s *search) try(ctx context.Context) (r *host.Result, deadlock *host.Failure, err error) {
-	if s.budget -= s.setUp; s.budget <= 0 {
+	cycles := min(s.limit, sim.Cycle((s.budget-s.setUp)/s.rate))
+	if cycles <= 0 {
 		return nil, nil, &host.Failure{Status: host.Limit}
 	}
-	o, err := play(ctx, s.workload, s.hardware, host.Options{MaxCycles: min(s.limit, s.budget)}, s.depths)
+	o, err := play(ctx, s.workload, s.hardware, host.Options{MaxCycles: cycles}, s.depths)
 	if o == nil {
 		return nil, nil, err
 	}
-	var cycles sim.Cycle
-	for _, l := range o.Result.Launches {
-		if l.EndCycle != nil {
-			cycles = max(cycles, *l.EndCycle)
-		}
-	}
-	s.budget -= cycles
+	s.budget -= s.measure(o.Result)
 	switch failure, _ := errors.AsType[*host.Failure](err); o.Result.Summary.Status {
 	case host.OK, host.Mismatch:
 		return o.Result, nil, nil
@@ -87,15 +93,19 @@ func (s *search) try(ctx context.Context) (r *host.Result, deadlock *host.Failur
 // grow is Parks's method: it deepens the pipes that writers are blocked on, until the run ends or no
 // writer is to blame. It gives the run that ended, or else why there is none.
 func (s *search) grow(ctx context.Context, deadlock *host.Failure) (*host.Result, string) {
-	for r := s.first; ; {
+	r := s.first
+	for {
 		for _, name := range deadlock.Full {
 			s.fails[name] = r.Pipes[name].Packets
 			s.depths[name] = max(1, 2*s.fails[name])
 		}
+		full := deadlock.Full
 		var err error
 		r, deadlock, err = s.try(ctx)
-		failure, failed := errors.AsType[*host.Failure](err)
-		switch {
+		for err != nil && !isFailure(err) && s.retreat(full) {
+			r, deadlock, err = s.try(ctx)
+		}
+		switch failure, failed := errors.AsType[*host.Failure](err); {
 		case failed && failure.Status == host.Limit:
 			return nil, fmt.Sprintf("No cure was found in the time allowed. It still deadlocks with %s.", list(s.fails))
 		case err != nil:
@@ -106,6 +116,21 @@ func (s *search) grow(ctx context.Context, deadlock *host.Failure) (*host.Result
 			return nil, fmt.Sprintf("Depth alone is no cure: with %s it deadlocks with no writer to blame.", list(s.depths))
 		}
 	}
+}
+
+func isFailure(err error) bool {
+	_, is := errors.AsType[*host.Failure](err)
+	return is
+}
+
+// retreat halves the latest growth, which the device had no room for, and reports whether it could.
+func (s *search) retreat(grown []string) (less bool) {
+	for _, name := range grown {
+		if step := s.depths[name] - s.fails[name]; step > 1 {
+			s.depths[name], less = s.fails[name]+step/2, true
+		}
+	}
+	return less
 }
 
 // shrink takes each grown pipe down to the least depth that works, and reports whether it got there.

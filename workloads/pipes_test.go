@@ -71,6 +71,9 @@ var smallParams = map[string]string{
 	"stream-buffer": "params.packets=5003",
 	"filter":        "params.items=3001 pipes.*.packets=100",
 	"pipeline":      "params.items=701 pipes.*.packets=100",
+	"fir-chain":     "params.samples=101",
+	"fork-join":     "params.block=7 params.blocks=5",
+	"systolic":      "params.terms=9",
 }
 
 func TestEveryBuiltinMeetsItsExpectationsOnEveryPresetAndProtocol(t *testing.T) {
@@ -99,6 +102,9 @@ func TestBuiltinsNoticeOneWrongPacket(t *testing.T) {
 		{"stream-buffer", "out[i] = v;", "out[i] = v; out[i].z ^= i == 9;"},
 		{"filter", "write_pipe(out, id, slot++, &v);", "if (i > 20) write_pipe(out, id, slot++, &v);"},
 		{"pipeline", "v.y ^= v.y >> 1;", "v.y ^= v.y >> 1; v.x -= v.x == 9;"},
+		{"fir-chain", "(filtered, y);", "(filtered, y + (i == 50));"},
+		{"fork-join", "(direct, x);", "(direct, x + (i == 8) - (i == 9));"},
+		{"systolic", "sum += x.value * y;", "sum += x.value * y + (row == 3 && column == 2 && x.last);"},
 	} {
 		text, err := Show(c.name)
 		if err != nil {
