@@ -45,34 +45,11 @@ func (p *Pipe) Grow(packets int) {
 	o.wake(writing)
 }
 
-// Put writes one packet to a FIFO, and reports whether it has. With a nil w the call is
-// non-blocking. Otherwise false means that w waits, and will be told when to call again.
-// The instants of a FIFO's calls must not go back.
-func (e *End) Put(now sim.Time, packet []byte, w Waiter) bool {
-	o := &e.Pipe.order
-	o.tick(now)
-	if o.fifo.lines[writing].calls == 0 && o.sides[writing].claimed-o.sides[reading].shown < o.capacity {
-		o.put(e, packet)
-		return true
-	}
-	return o.offer(e, writing, packet, w)
-}
-
-// Get is like Put, but reads. A non-blocking call that fails zeroes the packet.
-func (e *End) Get(now sim.Time, packet []byte, w Waiter) bool {
-	o := &e.Pipe.order
-	o.tick(now)
-	if o.fifo.lines[reading].calls == 0 && o.sides[reading].claimed < o.sides[writing].shown {
-		o.get(e, packet)
-		return true
-	}
-	return o.offer(e, reading, packet, w)
-}
-
 // put adds a packet for which there is room.
 func (o *order) put(e *End, packet []byte) {
 	s := &o.sides[writing]
 	o.store.write(s.claimed, packet)
+	s.window = o.store.window(s.claimed)
 	e.Written++
 	if s.takeOne(e) {
 		o.send(max(o.now(), o.fifo.filled) + o.fifo.latency)
@@ -84,6 +61,7 @@ func (o *order) put(e *End, packet []byte) {
 func (o *order) get(e *End, packet []byte) {
 	s := &o.sides[reading]
 	o.store.read(s.claimed, packet)
+	s.window = o.store.window(s.claimed)
 	e.Read++
 	e.ReadBytes += mem.Bytes(len(packet))
 	if s.takeOne(e) {
@@ -124,14 +102,5 @@ func (o *order) free() {
 	}
 	if o.fifo.lines[writing].calls > 0 {
 		o.wake(writing)
-	}
-}
-
-// startCycle shows each side what the other has done in earlier cycles.
-func (o *order) startCycle(now sim.Time) {
-	o.sides[reading].shown = o.sides[reading].settled
-	for t := &o.fifo.transit; !t.empty() && t.at(t.head).at <= now; {
-		o.sides[writing].shown = t.pop().before
-		o.changes++
 	}
 }

@@ -1,6 +1,7 @@
 package pipes
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
@@ -217,6 +218,27 @@ func TestAGrownFIFOTakesThePacketThatWaited(t *testing.T) {
 	}
 }
 
+func TestPacketsOfAnySizeComeThroughALongRunIntact(t *testing.T) {
+	for _, size := range []int{1, 4, 12, 5000, 40000} {
+		e := NewFabric(OnChip{Latency: 2}, cycle).New(Spec{PacketBytes: size, Packets: 7}).Open(nil, nil)
+		random := rand.NewChaCha8([32]byte{})
+		sent, got := make([]byte, 200000/size*size), make([]byte, 200000/size*size)
+		_, _ = random.Read(sent) // it never fails
+		for now, put, taken := sim.Time(0), 0, 0; taken < len(got); now += cycle {
+			if put < len(sent) && e.Put(now, sent[put:put+size], nil) {
+				put += size
+			}
+			if random.Uint64()%4 > 0 && e.Get(now, got[taken:taken+size], nil) {
+				taken += size
+			}
+		}
+		if !bytes.Equal(got, sent) {
+			t.Errorf("packets of %d bytes were changed", size)
+		}
+	}
+}
+
+// The target is 15 ns a call.
 func BenchmarkPutAndGet(b *testing.B) {
 	r := newFIFO(b, 16, 3)
 	var packet [4]byte

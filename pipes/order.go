@@ -31,6 +31,7 @@ type side struct {
 	settled uint64 // packets before the oldest reservation that is not committed
 	shown   uint64 // of those, the ones that the other side can see: in a ring, all
 	open    queue[reservation]
+	window  window // where Put or Get last was
 }
 
 // A run is packets that follow each other. A placement finds their slots from position.

@@ -9,11 +9,13 @@ type queue[T any] struct {
 
 func (q *queue[T]) empty() bool { return q.head == q.tail }
 
+func (q *queue[T]) full() bool { return q.tail-q.head == uint64(len(q.items)) }
+
 func (q *queue[T]) at(i uint64) *T { return &q.items[i&uint64(len(q.items)-1)] }
 
 // push adds an element, which the caller must set.
 func (q *queue[T]) push() *T {
-	if q.tail-q.head == uint64(len(q.items)) {
+	if q.full() {
 		old := *q
 		q.items = make([]T, max(4, 2*len(old.items)))
 		for i := q.head; i < q.tail; i++ {

@@ -30,10 +30,7 @@ type Uncommitted struct {
 // Stats gives the pipe's counters up to now.
 func (p *Pipe) Stats(now sim.Time) Stats {
 	o := &p.order
-	u := o.usage
-	if 0 <= u.until && u.until < now {
-		u.extend(o, now)
-	}
+	u := o.usageAt(now)
 	s := Stats{
 		Capacity: int64(p.spec.Packets),
 		Written:  int64(o.sides[writing].settled), Read: int64(o.sides[reading].settled),
@@ -81,31 +78,54 @@ func (o *order) tick(now sim.Time) {
 	}
 }
 
+// advance takes the pipe to have had no call until now. In a FIFO a new cycle then starts, in which
+// each side sees what the other has done in earlier ones.
 func (o *order) advance(now sim.Time) {
-	if o.usage.until < 0 {
-		o.usage.since, o.usage.until = now, now
+	u, writers, readers := &o.usage, &o.sides[writing], &o.sides[reading]
+	from := u.until
+	if from < 0 {
+		u.since, from = now, now
 	}
-	o.usage.extend(o, now)
-	if o.fifo != nil {
-		o.startCycle(now)
+	held := o.held()
+	u.until, u.peak = now, max(u.peak, held)
+	u.fillTime += float64(float64(int64(held)) * float64(now-from))
+	readers.shown = readers.settled
+
+	emptyUntil := from
+	if readers.claimed == writers.shown {
+		emptyUntil = now
+	}
+	full := writers.claimed-readers.settled >= o.capacity
+	if f := o.fifo; f != nil {
+		for t := &f.transit; !t.empty(); t.head++ {
+			next := t.at(t.head)
+			if next.at > now {
+				break
+			}
+			writers.shown, emptyUntil = next.before, min(emptyUntil, next.at)
+			o.changes++
+		}
+		if o.capacity == 0 {
+			full = !f.demand && f.lines[reading].waiting() == 0
+			if held == 0 && f.lines[writing].waiting() > 0 {
+				emptyUntil = from
+			}
+		}
+	}
+	u.blocked[reading] += emptyUntil - from
+	if full {
+		u.blocked[writing] += now - from
 	}
 }
 
-// extend takes the pipe to have had no call from u.until to now.
-func (u *usage) extend(o *order, now sim.Time) {
-	from, held := u.until, o.held()
-	u.until, u.peak = now, max(u.peak, held)
-	u.fillTime += float64(float64(int64(held)) * float64(now-from))
-	if o.room() == 0 && (o.capacity > 0 || !o.fifo.demand && o.fifo.lines[reading].waiting() == 0) {
-		u.blocked[writing] += now - from
+// usageAt gives the sums up to now, and leaves the pipe as it is.
+func (o order) usageAt(now sim.Time) usage {
+	if o.fifo != nil {
+		f := *o.fifo
+		o.fifo = &f
 	}
-	if o.available(reading) > 0 {
-		return
+	if o.usage.until >= 0 {
+		o.tick(now)
 	}
-	switch f := o.fifo; {
-	case f != nil && !f.transit.empty():
-		u.blocked[reading] += min(now, f.transit.at(f.transit.head).at) - from
-	case o.capacity > 0 || f.lines[writing].waiting() == 0:
-		u.blocked[reading] += now - from
-	}
+	return o.usage
 }

@@ -42,6 +42,18 @@ func (s *store) from(at uint64) []byte {
 	return (*chunk)[at%chunkBytes:]
 }
 
+// A window is a chunk, and the byte of the stream at which it ends.
+type window struct {
+	chunk *[chunkBytes]byte
+	end   uint64
+}
+
+// window gives the chunk in which a packet starts, which has just been written or read.
+func (s *store) window(packet uint64) window {
+	index := packet * s.packetBytes / chunkBytes
+	return window{*s.chunks.at(index), (index + 1) * chunkBytes}
+}
+
 // release forgets the packets before first.
 func (s *store) release(first uint64) {
 	for !s.chunks.empty() && s.chunks.head < first*s.packetBytes/chunkBytes {

@@ -1,10 +1,6 @@
 package pipes
 
-import (
-	"slices"
-
-	"clsim/sim"
-)
+import "clsim/sim"
 
 // A Waiter is a blocking Put or Get. Waiters are told apart with ==, so each call that may wait
 // at the same time needs its own, such as a pointer.
@@ -86,7 +82,7 @@ func (w *waiter) tell(at sim.Time) {
 	}
 }
 
-// offer is a Put or Get that cannot simply go ahead.
+// offer is a Put or Get in any state of the FIFO.
 func (o *order) offer(e *End, d direction, packet []byte, w Waiter) bool {
 	if w != nil {
 		return o.block(e, d, packet, w)
@@ -114,7 +110,10 @@ func (o *order) poll(e *End, d direction, packet []byte) bool {
 
 func (o *order) block(e *End, d direction, packet []byte, w Waiter) bool {
 	l, now := &o.fifo.lines[d], o.now()
-	i := slices.IndexFunc(l.entries[:l.calls], func(x *waiter) bool { return x.Waiter == w })
+	i := l.calls - 1
+	for i >= 0 && l.entries[i].Waiter != w {
+		i--
+	}
 	switch {
 	case 0 <= i && i < l.served:
 		if d == reading {
