@@ -12,6 +12,9 @@ import (
 // advice says what would end a deadlock. Most waits only follow from another, so it gives the
 // findings of the surest test that has any.
 func (s *survey) advice() []string {
+	if text := s.filledByAutorun(); text != "" {
+		return []string{text}
+	}
 	for _, find := range []func(*Event, device.Wait) string{
 		s.onPipes(stall.cause), s.onPipes(stall.uncommitted), s.spinning,
 	} {
@@ -191,7 +194,7 @@ func (s stall) absentPartner(partner *Event) string {
 
 func (s stall) queuedBehind(partner *Event) string {
 	why, blocked := partner.blockedBy(s.waiter)
-	if !blocked {
+	if !blocked || s.waiter.launch.Autorun {
 		return ""
 	}
 	remedy := [...]string{
@@ -218,27 +221,6 @@ func (s stall) crowdedOut(partner *Event) string {
 	}
 	return fmt.Sprintf("because %s fills device %s. Leave room by giving %[1]s a max_groups such as %[3]d",
 		hog.title(), p.name, max(1, s.states[hog].Resident/int64(rivals)))
-}
-
-// blockedBy reports whether e waits, directly or not, for the end of blocker, and the last
-// link's cause. The device's own limit comes first, since no other change would get round it.
-func (e *Event) blockedBy(blocker *Event) (why cause, blocked bool) {
-	if e.queue.device == blocker.queue.device && e.queue.device.concurrency == 1 {
-		return serialDevice, true
-	}
-	if e.queue == blocker.queue {
-		return sameQueue, true
-	}
-	seen := map[*Event]bool{}
-	for todo := []*Event{e}; len(todo) > 0; todo = todo[1:] {
-		for _, d := range todo[0].waitsFor {
-			if !seen[d.on] {
-				seen[d.on] = true
-				todo = append(todo, d.on)
-			}
-		}
-	}
-	return listedInAfter, seen[blocker]
 }
 
 func (s stall) endedPartner(partner *Event) string {

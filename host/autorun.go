@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"clsim/internal/human"
 	"clsim/internal/opencl/ir"
 	"clsim/mem"
 	"clsim/pipes"
@@ -77,4 +78,27 @@ func (e *Event) forgetCounts() {
 		end.Counters = pipes.Counters{}
 		forget(end.packets)
 	}
+}
+
+// filledByAutorun is the advice for a launch that finds no room on a device that is mostly taken by
+// autorun kernels, which never leave.
+func (s *survey) filledByAutorun() string {
+	for _, e := range s.events {
+		if !s.absent(e) || !e.launch.Stats.Started && !e.launch.Autorun {
+			continue
+		}
+		var autorun, others int64
+		for _, rival := range s.machine.active {
+			if resident := s.states[rival].Resident; rival.queue.device == e.queue.device && rival.launch.Autorun {
+				autorun += resident
+			} else if rival.queue.device == e.queue.device {
+				others += resident
+			}
+		}
+		if autorun > others && s.states[e].Unstarted > 0 {
+			return fmt.Sprintf("%s cannot start because device %s is filled by %s that never end. Use fewer, or a larger device.",
+				e.title(), e.queue.device.name, human.Count(autorun, "autorun kernel"))
+		}
+	}
+	return ""
 }

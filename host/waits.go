@@ -112,3 +112,24 @@ func (s *survey) fullPipes() []string {
 	}
 	return names
 }
+
+// blockedBy reports whether e waits, directly or not, for the end of blocker, and the last
+// link's cause. The device's own limit comes first, since no other change would get round it.
+func (e *Event) blockedBy(blocker *Event) (why cause, blocked bool) {
+	if e.queue.device == blocker.queue.device && e.queue.device.concurrency == 1 {
+		return serialDevice, true
+	}
+	if e.queue == blocker.queue {
+		return sameQueue, true
+	}
+	seen := map[*Event]bool{}
+	for todo := []*Event{e}; len(todo) > 0; todo = todo[1:] {
+		for _, d := range todo[0].waitsFor {
+			if !seen[d.on] {
+				seen[d.on] = true
+				todo = append(todo, d.on)
+			}
+		}
+	}
+	return listedInAfter, seen[blocker]
+}

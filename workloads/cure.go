@@ -58,7 +58,7 @@ func (s *search) measure(r *host.Result) float64 {
 		if l.StartCycle == nil {
 			continue
 		}
-		if cycles = max(cycles, int64(*l.EndCycle)); len(l.Loops) > 0 {
+		if cycles = max(cycles, int64(*l.EndCycle)); l.DeviceType == "fpga" {
 			work += int64(*l.EndCycle - *l.StartCycle)
 		} else {
 			work += l.WaveInstructions

@@ -145,3 +145,12 @@ func TestAnAutorunKernelThatReturnsIsRestartedAndIdleOnesHarmNothing(t *testing.
 		}
 	}
 }
+
+func TestAutorunKernelsThatFillAGPUAreBlamed(t *testing.T) {
+	hw, err := configs.Load("r9nano", configs.Setting{Key: "devices.gpu", Value: "{compute_units: 1, groups_per_unit: 17}"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = Run(t.Context(), load(t, "systolic"), hw, host.Options{SkipCure: true})
+	wantError(t, "16 cells in 17 places", err, "feed_b cannot start because device gpu is filled by 16 autorun kernels")
+}

@@ -19,7 +19,7 @@ func TestAnFPGAsPageHasLoopsFIFOsAndBlocksAndFoldsArrays(t *testing.T) {
 		Summary:  host.Summary{Cycles: 1000, ClockHz: 250e6, Seconds: 4e-6},
 		Launches: []host.LaunchResult{filter},
 		Pipes: map[string]host.PipeResult{"in": {
-			Packets: 512, PeakFill: 40, MeanFill: 12.5, PipeCounters: host.PipeCounters{Read: 100},
+			Packets: 512, PeakFill: 40, MeanFill: 12.5, FullCycles: 750, PipeCounters: host.PipeCounters{Read: 100},
 			FIFO: &host.FIFOResult{WriterStallCycles: 700, ReaderStallCycles: 10, Block: "m20k", Blocks: 1},
 		}},
 		RAM: []host.RAMResult{{Block: "m20k", Available: 100, FIFOs: 1, Kernels: 4}},
@@ -38,7 +38,7 @@ func TestAnFPGAsPageHasLoopsFIFOsAndBlocksAndFoldsArrays(t *testing.T) {
 		"1,000 cycles at 250 MHz = 4 µs", "The FPGA's clock is assumed: synthesis sets it for each design.",
 		"filter|0|1,000|1|4", "cell ×256 +|0|1,000|-|-",
 		"filter|k.cl:7|8|data|20|100|20.0%", "k.cl:7: a float add at line 9", "cell|k.cl:30|1|-|5|2,560|50.0%",
-		"in|512|100|12.5|40|70.0%|1.0%|1 m20k", "link ×256|4|2,560|0.0|3|0%|0%|512 mlab",
+		"in|512|100|12.5|40|75.0%|0%|70.0%|1.0%|1 m20k", "link ×256|4|2,560|0.0|3|0%|0%|0%|0%|512 mlab",
 		"m20k|1|4|100|5.0%")
 	if strings.Contains(strings.ToLower(page), "wavefront") || strings.Count(page, "\n") > 30 {
 		t.Errorf("the page speaks of wavefronts, or is long:\n%s", page)

@@ -93,10 +93,11 @@ func fifoTable(r *host.Result) string {
 		}
 		body = append(body, table.Row{
 			p.label(), number(p.Packets), number(p.Read), strconv.FormatFloat(p.MeanFill, 'f', 1, 64), number(p.PeakFill),
+			share(p.FullCycles, r.Summary.Cycles), share(p.EmptyCycles, r.Summary.Cycles),
 			share(p.fifo.WriterStallCycles, r.Summary.Cycles), share(p.fifo.ReaderStallCycles, r.Summary.Cycles), blocks,
 		})
 	}
-	return render(table.Row{"FIFO", "Depth", "Read", "Mean fill", "Peak fill", "Write stall", "Read stall", "Blocks"}, body)
+	return render(table.Row{"FIFO", "Depth", "Read", "Mean", "Peak", "Full", "Empty", "Write stall", "Read stall", "Blocks"}, body)
 }
 
 func pipeTables(r *host.Result) string {
