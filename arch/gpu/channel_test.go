@@ -2,11 +2,13 @@ package gpu_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"clsim/internal/device"
 	"clsim/mem"
+	"clsim/pipes"
 	"clsim/sim"
 )
 
@@ -59,6 +61,49 @@ func TestAGroupThatIsPastAChannelLetsTheNextUseIt(t *testing.T) {
 		n.run(n.kernel("ask", 120, 40))
 		n.expect(120, func(i int) int { return 119*120/2 + i })
 	})
+}
+
+func TestRequestsAndRepliesKeepTheirOrderAtAnyWidthDepthAndLatency(t *testing.T) {
+	const source = `channel uint c[3];
+	AUTORUN relay() { put(b, get(a) + 1); }
+	kernel void source(global uint *data) {
+		local uint kept[90];
+		uint id = get_global_id(0), lid = get_local_id(0), x = id;
+		for (uint i = 0; i < data[9000]; i++) {
+			put(a, x);
+			x = 3 * get(b);
+			if (data[9001]) { kept[lid] = x; barrier(CLK_LOCAL_MEM_FENCE); x = kept[lid]; }
+			for (uint j = 0; j < id % 4; j++) x += data[9100 + j] + 1;
+			if (i % 2) put(c[i % 3], x);
+		}
+	}
+	kernel void sink(global uint *data) {
+		for (uint group = 0, n = 0; group < data[9002]; group++)
+			for (uint i = 1; i < data[9000]; i += 2)
+				for (uint lid = 0; lid < data[9003]; lid++) data[n++] = get(c[i % 3]);
+	}`
+	for seed := range uint64(30) {
+		random, p := rand.New(rand.NewPCG(seed, 0)), wideGPU()
+		p.WavefrontSize = 8 << random.IntN(4)
+		s := placements[random.IntN(len(placements))]
+		if s.Packets = random.IntN(1 + random.IntN(70)); s.Placement == pipes.Memory {
+			s.Packets++
+		}
+		n := newNetwork(t, p, s, sim.Cycle(1+random.IntN(200)), source)
+		pairs, groups, local := 1+random.IntN(3), 1+random.IntN(4), 1+random.IntN(90)
+		for i, setting := range []int{2 * pairs, random.IntN(2), groups, local} {
+			n.data[4*(9000+i)] = byte(setting)
+		}
+		n.run(n.kernel("source", groups*local, local), n.kernel("sink", 1, 1))
+		n.expect(groups*pairs*local, func(i int) int {
+			id := i/local/pairs*local + i%local
+			x := id
+			for range 2 * (i/local%pairs + 1) {
+				x = 3*(x+1) + id%4
+			}
+			return x
+		})
+	}
 }
 
 func TestWorkItemsThatBranchRoundACallArePassedOver(t *testing.T) {
@@ -155,10 +200,8 @@ func TestIdleAutorunKernelsAreQuietAndTakeNoTurnAmongKernels(t *testing.T) {
 			kernel void ask(global uint *data) { for (uint i = 0; i < 50; i++) { put(a, i); data[i] = get(b); } }`)
 		n.run(n.kernel("ask", 1, 1))
 		n.expect(50, func(i int) int { return i + 1 })
-		for checks := 0; !n.device.Quiet(); checks++ {
-			if n.engine.RunUntil(n.engine.Now() + 5*sim.Microsecond); checks == 5 {
-				t.Fatalf("an autorun kernel that %s is never quiet", name)
-			}
+		if !n.becomesQuiet() {
+			t.Errorf("an autorun kernel that %s is never quiet", name)
 		}
 	}
 }
@@ -171,7 +214,7 @@ func TestAnEmptyAutorunKernelTakesNoTimeAndNoRoom(t *testing.T) {
 		n := newNetwork(t, p, placements[0], 1, "kernel void k(global uint *data) { data[get_global_id(0)] = 1; }\n"+extra)
 		l := n.kernel("k", 256, 64)
 		n.run(l)
-		if cycles = append(cycles, l.Stats.EndCycle); !n.engine.Idle() || !n.device.Quiet() && !n.device.Quiet() && !n.device.Quiet() {
+		if cycles = append(cycles, l.Stats.EndCycle); !n.engine.Idle() || !n.becomesQuiet() {
 			t.Errorf("with %q the device is busy", extra)
 		}
 	}

@@ -95,6 +95,16 @@ func (n *network) expect(count int, want func(i int) int) {
 	}
 }
 
+func (n *network) becomesQuiet() bool {
+	for range 6 {
+		if n.device.Quiet() {
+			return true
+		}
+		n.engine.RunUntil(n.engine.Now() + 5*sim.Microsecond)
+	}
+	return false
+}
+
 // waits runs launches that must deadlock, and lists who waits where.
 func (n *network) waits(launches ...*device.Launch) (list []string) {
 	n.t.Helper()
