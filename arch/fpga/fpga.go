@@ -1,20 +1,128 @@
-// Package fpga times kernels as pipelines.
+// Package fpga times kernels as the pipelines that package pipeline makes of them.
+//
+// A pipeline has one register for each stage. An iteration moves on a stage every cycle unless the
+// stage ahead is taken and stays so, so a stall holds up what is behind it and closes the gaps there.
+// Only the stations are simulated: the stages between two of them are a queue with a delay.
 package fpga
 
 import (
-	"errors"
+	"fmt"
+	"slices"
 
 	"clsim/internal/device"
+	"clsim/internal/opencl/ir"
+	"clsim/internal/pipeline"
 	"clsim/mem"
 	"clsim/sim"
 )
 
-type fpga struct{}
+// chosenGroupSize is the largest work-group for a launch that leaves the choice to the device.
+const chosenGroupSize = 256
+
+// Limits on what the host must hold.
+const (
+	maxPrivateBytes = 256 << 20 // of a compute unit's work-items
+	maxCopies       = 1 << 10   // compute units times SIMD lanes
+)
+
+type fpga struct {
+	p      Params
+	domain *sim.Domain
+	direct mem.Port
+	cached func() mem.Port // nil if load units have no caches
+	caches []mem.Port      // of launches that have ended
+
+	schedules map[design]*pipeline.Schedule
+	running   []*launch
+	faulted   bool
+	request   mem.Request
+
+	watchdog device.Watchdog
+	moves    uint64 // launches and work-groups started or ended
+	busy     bool   // since the last Quiet, an iteration that is not stuck has moved
+}
+
+type design struct {
+	kernel  *ir.Kernel
+	binding string
+}
 
 // New builds an FPGA. Its load and store units use direct, or a cache of their own from cached.
-func New(Params, *sim.Domain, mem.Port, func() mem.Port) device.Device { return fpga{} }
+func New(p Params, domain *sim.Domain, direct mem.Port, cached func() mem.Port) device.Device {
+	return &fpga{p: p, domain: domain, direct: direct, cached: cached, schedules: map[design]*pipeline.Schedule{}}
+}
 
-func (fpga) Admit(*device.Launch) error { return errors.New("the FPGA model runs no kernels yet") }
-func (fpga) Start(*device.Launch)       {}
-func (fpga) Quiet() bool                { return true }
-func (fpga) Describe() []device.State   { return nil }
+func (f *fpga) Admit(l *device.Launch) error {
+	call := &l.Call
+	call.ChooseLocal(min(chosenGroupSize, f.p.MaxGroupSize))
+	local, private := call.Footprint()
+	switch k, items := call.Kernel, call.GroupSize(); {
+	case items > f.p.MaxGroupSize:
+		return fmt.Errorf("a work-group of %d work-items is more than the device's %d; use a smaller local size", items, f.p.MaxGroupSize)
+	case mem.Bytes(local) > f.p.LocalMemory.Size:
+		return fmt.Errorf("a work-group needs %d bytes of local memory, but the device allows %d", local, f.p.LocalMemory.Size)
+	case private > maxPrivateBytes/items:
+		return fmt.Errorf("a work-group's private arrays exceed the limit of %d MiB; make them smaller", maxPrivateBytes>>20)
+	case max(k.ComputeUnits, 1) > maxCopies/max(k.SIMD, 1):
+		return fmt.Errorf("%v: num_compute_units times num_simd_work_items exceeds the limit of %d", k.Pos, maxCopies)
+	}
+	l.Stats.Groups, l.Stats.LocalBytes = call.Groups(), mem.Bytes(local)
+	return nil
+}
+
+func (f *fpga) Start(l *device.Launch) {
+	l.Stats.Started, l.Stats.StartCycle = true, f.domain.Now()
+	schedule, err := f.schedule(l)
+	if err != nil {
+		f.faulted, l.Stats.EndCycle = true, f.domain.Now()
+		l.Done(err)
+		return
+	}
+	f.moves++
+	f.running = append(f.running, f.newLaunch(l, schedule))
+}
+
+func (f *fpga) schedule(l *device.Launch) (s *pipeline.Schedule, err error) {
+	binding := bindingOf(l)
+	key := design{l.Call.Kernel, fmt.Sprint(binding)}
+	if f.schedules[key] == nil {
+		f.schedules[key], err = pipeline.Compile(key.kernel, &f.p.Target, binding)
+	}
+	return f.schedules[key], err
+}
+
+func bindingOf(l *device.Launch) pipeline.Binding {
+	call := &l.Call
+	k := call.Kernel
+	b := pipeline.Binding{Single: call.Global == [3]int{1, 1, 1} && (k.SingleItem || !pipeline.AsksForID(k))}
+	for _, end := range l.Pipes {
+		b.InMemory = append(b.InMemory, end != nil && !end.Pipe.OnChip())
+	}
+	for i, p := range k.Params {
+		same := i
+		switch p.Kind {
+		case ir.BufferPointer:
+			for j := i - 1; j >= 0; j-- {
+				if k.Params[j].Kind == p.Kind && call.Args[j].Buffer.SameObject(call.Args[i].Buffer) {
+					same = j
+				}
+			}
+		case ir.ReadPipe, ir.WritePipe:
+			same = slices.Index(l.Pipes, l.Pipes[i])
+		}
+		b.Same = append(b.Same, same)
+	}
+	return b
+}
+
+// cache gives a load unit an empty cache.
+func (f *fpga) cache() mem.Port {
+	n := len(f.caches)
+	if n == 0 {
+		return f.cached()
+	}
+	port := f.caches[n-1]
+	f.caches = f.caches[:n-1]
+	port.Invalidate()
+	return port
+}

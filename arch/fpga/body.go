@@ -1,0 +1,204 @@
+package fpga
+
+import (
+	"math"
+
+	"clsim/internal/opencl/exec"
+	"clsim/internal/pipeline"
+	"clsim/internal/queue"
+	"clsim/sim"
+)
+
+// A token is an iteration on its way through a body.
+type token struct {
+	frame   []uint64
+	arrives sim.Cycle // at the station that it is queued for, or at the loop that it runs
+	item    *workItem
+	parent  *token // the iteration that runs its loop
+	last    bool   // no iteration follows it
+	inputs  uint64 // the run of the loop whose inputs are in the frame
+
+	// While it runs an inner loop.
+	run     uint64
+	repeats exec.Repeats
+}
+
+// A body is the pipeline of a loop or of the kernel, in one compute unit.
+type body struct {
+	*pipeline.Body
+	unit     *computeUnit
+	launch   *launch
+	stations []station
+	ports    []port
+	spare    []*token
+	meter    meter
+
+	// A loop is entered from a station of the body around, and left for the one after it.
+	entry *station
+	// runners wait to start an iteration. A single work-item stays until its last has started.
+	runners queue.Queue[*token]
+	runs    uint64
+	batch   batch
+}
+
+// unlimited is the capacity of what may hold whole work-groups.
+const unlimited = math.MaxInt32
+
+func (u *computeUnit) newBody(code *pipeline.Body, entry *station) *body {
+	l := u.launch
+	b := &body{Body: code, unit: u, launch: l, entry: entry}
+	u.bodies[code.Index] = b
+	b.stations, b.ports = make([]station, len(code.Stations)), make([]port, len(code.Units))
+	for i := range b.stations {
+		b.stations[i].init(b, i)
+	}
+	for i := range b.ports {
+		b.ports[i].init(l, code.Units[i])
+	}
+	return b
+}
+
+// capacity is how many iterations of the body around may be inside this loop.
+func (b *body) capacity() int {
+	if b.Meets || b.Lockstep {
+		return unlimited
+	}
+	total := b.stations[0].Stage + 2*b.stations[0].lanes
+	for i := range b.stations {
+		total += b.stations[i].capacity
+	}
+	return total
+}
+
+// nextStart is the cycle from which an iteration could start, as far as is known.
+func (b *body) nextStart() sim.Cycle {
+	switch {
+	case b.entry == nil && b.unit.hasItem():
+		return 0
+	case b.runners.Empty():
+		return never
+	}
+	return (*b.runners.Front()).arrives
+}
+
+// start makes the next iteration.
+func (b *body) start(now sim.Cycle) *token {
+	t := reuse(&b.spare)
+	if t.frame == nil {
+		t.frame = make([]uint64, b.Registers)
+		t.frame[pipeline.Always] = math.MaxUint64
+		for _, invariant := range b.Invariants {
+			t.frame[invariant.Reg] = b.launch.items.Invariant(invariant.Value)
+		}
+	}
+	b.meter.add(occupied, 1, now)
+	if b.entry == nil {
+		t.item = b.unit.startItem()
+		return t
+	}
+	parent := *b.runners.Front()
+	if !b.launch.single {
+		b.runners.Pop()
+	}
+	if t.parent, t.item, t.last = parent, parent.item, false; t.inputs != parent.run {
+		t.inputs = parent.run
+		move(t.frame, parent.frame, b.Inputs)
+	}
+	return t
+}
+
+func move(to, from []uint64, moves []pipeline.Move) {
+	for _, m := range moves {
+		if m.Count == 1 {
+			to[m.To] = from[m.From]
+		} else {
+			copy(to[m.To:m.To+m.Count], from[m.From:])
+		}
+	}
+}
+
+// accepts reports whether one more iteration of the body around may enter.
+func (b *body) accepts() bool {
+	if b.launch.single {
+		return b.runners.Len() < b.stations[0].Stage+2
+	}
+	return !b.batch.complete
+}
+
+// enter takes an iteration of the body around, which runs the loop or passes it by.
+func (b *body) enter(t *token, runs bool, now sim.Cycle) {
+	if b.inOrder() {
+		b.entry.next.enqueue(t, never)
+	}
+	if b.Lockstep {
+		b.batch.join(t)
+	}
+	if !runs {
+		b.exit(t, now)
+		return
+	}
+	b.runs++
+	t.run = b.runs
+	b.wait(t, now+1+sim.Cycle(b.stations[0].Stage))
+	if b.Lockstep {
+		b.review(now)
+	}
+}
+
+// inOrder reports whether iterations leave the loop in the order that they came.
+func (b *body) inOrder() bool { return b.launch.single || b.launch.schedule.InOrder }
+
+func (b *body) wait(t *token, until sim.Cycle) {
+	t.arrives, *b.runners.Push() = until, t
+	if b.runners.Len() == 1 {
+		b.stations[0].sleep(until)
+	}
+}
+
+// decide learns whether another iteration follows t.
+func (b *body) decide(t *token, now sim.Cycle) {
+	if t.last = t.frame[b.Again] == 0; t.last && b.launch.single {
+		b.runners.Pop()
+		b.entry.release(now)
+	}
+}
+
+// finish takes an iteration that has left the last station in the cycle now.
+func (b *body) finish(t *token, now sim.Cycle) {
+	b.meter.iterations++
+	b.meter.add(occupied, -1, now+1)
+	b.spare = append(b.spare, t)
+	parent := t.parent
+	switch memory := b.launch.memory; {
+	case parent == nil:
+		b.unit.endItem(t.item, now)
+		return
+	case t.last:
+		move(parent.frame, t.frame, b.Outputs)
+		parent.repeats = exec.Repeats{}
+		b.exit(parent, now)
+		return
+	case memory.Watching():
+		parent.repeats.Observe(memory, t.frame, b.State)
+	}
+	switch {
+	case b.launch.single:
+	case b.Lockstep && !b.batch.complete:
+		b.batch.early = append(b.batch.early, parent)
+	default:
+		b.wait(parent, now+1)
+	}
+}
+
+func (b *body) exit(t *token, now sim.Cycle) {
+	if after := b.entry.next; b.inOrder() {
+		t.arrives = now + 1
+		after.sleep(now + 1)
+	} else {
+		after.enqueue(t, now+1)
+	}
+	if b.Lockstep {
+		b.batch.left++
+		b.review(now)
+	}
+}

@@ -1,0 +1,147 @@
+package fpga
+
+import (
+	"slices"
+
+	"clsim/internal/device"
+	"clsim/internal/opencl/exec"
+	"clsim/internal/pipeline"
+	"clsim/sim"
+)
+
+type launch struct {
+	*device.Launch
+	sleeper
+	schedule *pipeline.Schedule
+	items    *exec.Items
+	memory   *exec.Memory
+	single   bool
+
+	units             []*computeUnit
+	started, resident int64        // work-groups
+	restarts          exec.Repeats // of an autorun kernel
+}
+
+func (f *fpga) newLaunch(of *device.Launch, schedule *pipeline.Schedule) *launch {
+	l := &launch{Launch: of, schedule: schedule, items: of.Call.Items(), memory: of.Call.Memory, single: schedule.Single}
+	l.sleeper.init(f, l)
+	l.Stats.Warnings = slices.Clone(schedule.Warnings)
+	if schedule.OneGroup {
+		l.Stats.GroupsPerUnit, l.Stats.LimitedBy = 1, "channels"
+	} else if !l.single && (schedule.Bodies[0].Meets || l.Stats.LocalBytes > 0) {
+		l.Stats.GroupsPerUnit, l.Stats.LimitedBy = f.p.GroupsInFlight, "groups"
+	}
+	from := l.Stats.StartCycle
+	if !l.Autorun {
+		from += f.p.LaunchLatency
+	}
+	copies := int64(max(l.Call.Kernel.ComputeUnits, 1))
+	if schedule.InOrder {
+		copies = 1
+	}
+	for range min(copies, l.Stats.Groups) {
+		l.units = append(l.units, l.newComputeUnit(from))
+	}
+	return l
+}
+
+// takeGroup deals out the next work-group, if one may start.
+func (l *launch) takeGroup() (index int64, ok bool) {
+	if l.started == l.Stats.Groups || l.MaxGroups > 0 && l.resident >= int64(l.MaxGroups) {
+		return 0, false
+	}
+	if !l.Autorun {
+		l.fpga.moves++
+	}
+	l.started++
+	l.resident++
+	return l.started - 1, true
+}
+
+// retire is told of each work-group that has ended in the cycle now.
+func (l *launch) retire(now sim.Cycle) {
+	if l.resident--; !l.Autorun {
+		l.fpga.moves++
+		l.Stats.GroupsDone++
+	}
+	if l.resident == 0 && l.started == l.Stats.Groups {
+		if !l.Autorun {
+			l.sleep(now + 1)
+			return
+		}
+		if l.started = 0; l.memory.Watching() {
+			l.restarts.Observe(l.memory, nil, nil)
+		}
+	}
+	for _, u := range l.units {
+		first := &u.bodies[0].stations[0]
+		first.free = max(first.free, now+sim.Cycle(count(l.started == 0)))
+		first.sleep(now + 1)
+	}
+}
+
+func count(one bool) int {
+	if one {
+		return 1
+	}
+	return 0
+}
+
+// Wake ends the launch once memory has taken all its stores.
+func (l *launch) Wake() {
+	f := l.fpga
+	now, ok := l.wake()
+	if !ok {
+		return
+	}
+	for _, u := range l.units {
+		u.flush(now)
+	}
+	for port := range l.ports {
+		if !port.await(port.replies.Tail, now, &l.sleeper) {
+			return
+		}
+	}
+	for port := range l.ports {
+		if port.cached {
+			f.caches = append(f.caches, port.to)
+		}
+	}
+	l.resume = never
+	f.running = slices.DeleteFunc(f.running, func(other *launch) bool { return other == l })
+	f.moves++
+	l.end(nil)
+}
+
+func (l *launch) ports(yield func(*port) bool) {
+	for b := range l.bodies {
+		for i := range b.ports {
+			if !yield(&b.ports[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (l *launch) bodies(yield func(*body) bool) {
+	for _, u := range l.units {
+		for _, b := range u.bodies {
+			if !yield(b) {
+				return
+			}
+		}
+	}
+}
+
+func (l *launch) end(fault error) {
+	l.report()
+	l.Stats.EndCycle = l.fpga.domain.Now()
+	l.Done(fault)
+}
+
+// fail ends the simulation of the device. Its result lets an action say that it cannot go on.
+func (l *launch) fail(fault error) bool {
+	l.fpga.faulted = true
+	l.end(fault)
+	return false
+}

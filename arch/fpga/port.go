@@ -1,0 +1,160 @@
+package fpga
+
+import (
+	"math"
+	"slices"
+
+	"clsim/internal/opencl/ir"
+	"clsim/internal/pipeline"
+	"clsim/internal/queue"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// A port is a load or store unit. It moves whole words, and its replies come back in order.
+type port struct {
+	launch  *launch
+	to      mem.Port
+	cached  bool
+	word    mem.Address // the bytes of one
+	replies queue.Queue[*reply]
+	spare   []*reply
+
+	// A load of a word that was asked for just before joins that request.
+	recent []mem.Address
+	latest int
+
+	// Stores gather in a burst: for consecutive words from first, the parts of their blocks.
+	first    mem.Address
+	burst    []uint32
+	inFlight int // words
+
+	free sim.Cycle // for the next atomic
+}
+
+type reply struct {
+	mem.Reply
+	stored int // words
+}
+
+func (p *port) init(l *launch, u pipeline.Unit) {
+	f := l.fpga
+	p.launch, p.to, p.word = l, f.direct, mem.Address(f.p.GlobalMemory.Word)
+	if p.cached = u.Cached && f.cached != nil; p.cached {
+		p.to = f.cache()
+	}
+	p.recent = slices.Repeat([]mem.Address{math.MaxUint64}, (u.Span-1)/int(p.word)+2)
+}
+
+func (p *port) newReply() *reply {
+	r := reuse(&p.spare)
+	*r = reply{}
+	return r
+}
+
+func (p *port) send(r *reply, block mem.Address, words uint32, kind mem.Kind, now sim.Cycle) {
+	f := p.launch.fpga
+	f.request = mem.Request{
+		Block: block, Words: words, Kind: kind, Start: f.domain.Time(now), Account: p.launch.Account, Reply: &r.Reply,
+	}
+	p.to.Access(&f.request)
+}
+
+// sendSpan sends the requests for some bytes, and queues their reply.
+func (p *port) sendSpan(address mem.Address, size mem.Bytes, kind mem.Kind, now sim.Cycle) {
+	r := p.newReply()
+	*p.replies.Push() = r
+	for size > 0 {
+		block, words, taken := mem.Span(address, size)
+		p.send(r, block, words, kind, now)
+		address, size = address+mem.Address(taken), size-taken
+	}
+}
+
+// await reports whether the replies before a ticket have come, or else has s wait for the next.
+func (p *port) await(ticket uint64, now sim.Cycle, s *sleeper) bool {
+	for p.replies.Head < ticket {
+		r := *p.replies.Front()
+		if !s.has(&r.Reply, now) {
+			return false
+		}
+		p.replies.Pop()
+		p.inFlight -= r.stored
+		p.spare = append(p.spare, r)
+	}
+	return true
+}
+
+// accepts reports whether the unit can take another access, or else has s wait.
+func (p *port) accepts(now sim.Cycle, s *sleeper) bool {
+	if now < p.free {
+		s.Retry(s.fpga.domain.Time(p.free))
+		return false
+	}
+	for p.inFlight >= s.fpga.p.GlobalMemory.StoresInFlight {
+		if !p.await(p.replies.Head+1, now, s) {
+			return false
+		}
+	}
+	return true
+}
+
+// load gives the ticket for its data.
+func (p *port) load(address mem.Address, size mem.Bytes, now sim.Cycle) uint64 {
+	for at := address &^ (p.word - 1); at < address+mem.Address(size); at += p.word {
+		if p.recent[p.latest] == at || slices.Contains(p.recent, at) {
+			continue
+		}
+		if p.latest++; p.latest == len(p.recent) {
+			p.latest = 0
+		}
+		p.recent[p.latest] = at
+		p.sendSpan(at, mem.Bytes(p.word), mem.Read, now)
+	}
+	return p.replies.Tail
+}
+
+// shared sends an atomic or a volatile load, which joins no other, and gives its ticket.
+func (p *port) shared(v *ir.Value, address mem.Address, now sim.Cycle) uint64 {
+	kind := mem.SharedRead
+	if v.Op == ir.OpAtomic && v.Reduce != ir.Fetch {
+		kind, p.free = mem.Atomic, now+p.launch.fpga.p.GlobalMemory.AtomicInterval
+	}
+	p.sendSpan(address, mem.Bytes(v.Mem.Size()), kind, now)
+	return p.replies.Tail
+}
+
+func (p *port) store(address mem.Address, size mem.Bytes, now sim.Cycle) {
+	longest := p.launch.fpga.p.GlobalMemory.Burst
+	for size > 0 {
+		at := address &^ (p.word - 1)
+		_, words, taken := mem.Span(address, min(size, mem.Bytes(at+p.word-address)))
+		end := p.first + mem.Address(len(p.burst))*p.word
+		switch {
+		case len(p.burst) > 0 && at == end-p.word:
+			p.burst[len(p.burst)-1] |= words
+		case p.first <= at && at < end:
+			p.burst[(at-p.first)/p.word] |= words
+		case at == end && len(p.burst) < longest:
+			p.burst = append(p.burst, words)
+		default:
+			p.flush(now)
+			p.first, p.burst = at, append(p.burst, words)
+		}
+		address, size = address+mem.Address(taken), size-taken
+	}
+}
+
+// flush sends the burst.
+func (p *port) flush(now sim.Cycle) {
+	if len(p.burst) == 0 {
+		return
+	}
+	r := p.newReply()
+	r.stored, *p.replies.Push() = len(p.burst), r
+	for i, words := range p.burst {
+		p.send(r, (p.first+mem.Address(i)*p.word)&^(mem.BlockBytes-1), words, mem.Write, now)
+	}
+	p.inFlight += len(p.burst)
+	p.burst = p.burst[:0]
+}

@@ -1,0 +1,151 @@
+package fpga
+
+import (
+	"cmp"
+	"fmt"
+
+	"clsim/internal/device"
+	"clsim/internal/opencl/ir"
+)
+
+func (f *fpga) Quiet() bool {
+	if len(f.running) == 0 {
+		return true
+	}
+	now, busy := f.domain.Engine().Now(), f.busy
+	f.busy = false
+	for _, l := range f.running {
+		f.watchdog.Count(l.Launch, now)
+	}
+	if !f.watchdog.Still(f.running[0].memory, f.moves, now) || busy {
+		return false
+	}
+	for _, l := range f.running {
+		if l.expectsWake() {
+			return false
+		}
+		for b := range l.bodies {
+			for i := range b.stations {
+				if b.stations[i].willMove() {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+func (s *sleeper) expectsWake() bool { return s.due != never || s.awaited != nil }
+
+// stuck reports whether an iteration belongs to a loop, or to an autorun kernel, that only repeats itself.
+func (l *launch) stuck(t *token) bool {
+	for ; t != nil; t = t.parent {
+		if t.repeats.Stuck(l.memory) {
+			return true
+		}
+	}
+	return l.restarts.Stuck(l.memory)
+}
+
+// willMove reports whether an iteration that is not stuck only waits for time to pass.
+func (s *station) willMove() bool {
+	b, t := s.body, s.current
+	switch {
+	case !s.expectsWake():
+		return false
+	case t != nil:
+		if s.Actions[s.action].Blocking && s.failure(s.action) != nil {
+			return false // it polls a ring in memory
+		}
+	case !s.coming.Empty():
+		t = *s.coming.Front()
+	case s.prev == nil && !b.runners.Empty():
+		t = *b.runners.Front()
+	case s.prev != nil || b.entry != nil:
+		return false
+	}
+	return !b.launch.stuck(t)
+}
+
+// failure gives the failed pipe call of an action, unless something has changed since.
+func (s *station) failure(action int) *failure {
+	if s.calls == nil || s.calls.failures[action].pipe == nil {
+		return nil
+	}
+	f := &s.calls.failures[action]
+	waits := s.current != nil && s.action == action && f.pipe.OnChip()
+	if !waits && s.body.launch.memory.Watching() && s.fpga.domain.Time(f.at) < s.fpga.watchdog.Since {
+		return nil
+	}
+	return f
+}
+
+func (f *fpga) Describe() []device.State {
+	var states []device.State
+	for _, l := range f.running {
+		l.report()
+		state := device.State{Launch: l.Launch, Resident: l.resident, Unstarted: l.Stats.Groups - l.started}
+		if state.Unstarted > 0 {
+			state.Obstacle = l.obstacle()
+		}
+		for _, u := range l.units {
+			u.bodies[0].describe(&state)
+		}
+		states = append(states, state)
+	}
+	return states
+}
+
+func (l *launch) obstacle() string {
+	most := int64(l.Stats.GroupsPerUnit * len(l.units))
+	switch {
+	case l.MaxGroups > 0 && l.resident >= int64(l.MaxGroups):
+		return fmt.Sprintf("max_groups is %d", l.MaxGroups)
+	case l.schedule.OneGroup:
+		return "its channels take one work-group at a time"
+	case most > 0 && l.resident >= most:
+		return fmt.Sprintf("groups_in_flight is %d", l.Stats.GroupsPerUnit)
+	}
+	return "the pipeline is full"
+}
+
+// describe adds the calls that hold up a body and the loops inside it. Without any, it names the
+// innermost loop that has iterations. It reports whether it has added something.
+func (b *body) describe(state *device.State) (found bool) {
+	inside := int(b.meter.counts[occupied])
+	if inside == 0 && b.runners.Empty() && !b.launch.Autorun {
+		return false
+	}
+	var latest *token
+	for i := range b.stations {
+		s := &b.stations[i]
+		for action := range s.Actions {
+			if f := s.failure(action); f != nil {
+				a, reason := &s.Actions[action], device.PipeFull
+				if stallOf(ir.PipeCall(a.Effect.Value.Imm)) == onEmptyPipe {
+					reason = device.PipeEmpty
+				}
+				state.Add(device.Wait{Reason: reason, Pos: a.Pos, Pipe: f.pipe, Packets: f.packets, Wavefronts: max(s.held, 1)})
+				found = true
+			}
+		}
+		if s.inner != nil && s.next.held > 0 {
+			found = s.inner.describe(state) || found
+		}
+		if !s.coming.Empty() {
+			latest = *s.coming.Front()
+		}
+	}
+	if found {
+		return true
+	}
+	wait := device.Wait{Pos: b.Pos, Wavefronts: max(inside, 1)}
+	if !b.runners.Empty() {
+		latest = cmp.Or(latest, *b.runners.Front())
+	}
+	if b.launch.stuck(latest) {
+		wait.Reason = device.Spinning
+	}
+	state.Add(wait)
+	return true
+}

@@ -1,0 +1,111 @@
+package fpga
+
+import (
+	"clsim/internal/opencl/exec"
+	"clsim/internal/pipeline"
+	"clsim/sim"
+)
+
+// A computeUnit is one copy of a kernel's pipelines.
+type computeUnit struct {
+	launch   *launch
+	bodies   []*body
+	entering *group // the work-group that has work-items left to start
+	resident int
+	groups   []*group // to be used again
+	items    []*workItem
+}
+
+// A group is a work-group in a compute unit.
+type group struct {
+	exec.ItemGroup
+	size, started, ended int
+	gone                 exec.Item // one that has ended
+
+	// Those that have come to a barrier or collective wait in order of arrival.
+	meeting *pipeline.Action
+	waiting []*token
+	frames  [][]uint64 // by local id
+}
+
+type workItem struct {
+	exec.Item
+	group *group
+}
+
+func (l *launch) newComputeUnit(from sim.Cycle) *computeUnit {
+	u := &computeUnit{launch: l, bodies: make([]*body, len(l.schedule.Bodies))}
+	first := &u.newBody(l.schedule.Bodies[0], nil).stations[0]
+	first.free = from
+	first.sleep(from)
+	return u
+}
+
+func reuse[T any](pool *[]*T) *T {
+	n := len(*pool)
+	if n == 0 {
+		return new(T)
+	}
+	top := (*pool)[n-1]
+	*pool = (*pool)[:n-1]
+	return top
+}
+
+// hasItem reports whether a work-item can start, and takes a work-group if it needs one.
+func (u *computeUnit) hasItem() bool {
+	l := u.launch
+	if u.entering != nil {
+		return true
+	}
+	if most := l.Stats.GroupsPerUnit; most > 0 && u.resident >= most {
+		return false
+	}
+	index, ok := l.takeGroup()
+	if ok {
+		g := reuse(&u.groups)
+		l.items.StartGroup(&g.ItemGroup, index)
+		g.size, g.started, g.ended = g.Size(), 0, 0
+		u.entering = g
+		u.resident++
+	}
+	return ok
+}
+
+func (u *computeUnit) startItem() *workItem {
+	it, g := reuse(&u.items), u.entering
+	it.group = g
+	g.StartItem(&it.Item, g.started)
+	if g.started++; g.started == g.size {
+		u.entering = nil
+	}
+	return it
+}
+
+func (u *computeUnit) endItem(it *workItem, now sim.Cycle) {
+	g := it.group
+	if len(g.waiting) > 0 {
+		it.Skip(g.meeting.Effect.Value)
+		u.launch.fail(u.launch.items.Fault())
+		return
+	}
+	it.Release()
+	u.items = append(u.items, it)
+	if g.ended++; g.ended == 1 {
+		g.gone = it.Item
+	}
+	if g.ended == g.size {
+		g.Release()
+		u.groups = append(u.groups, g)
+		u.resident--
+		u.launch.retire(now)
+	}
+}
+
+// flush sends what the store units have gathered.
+func (u *computeUnit) flush(now sim.Cycle) {
+	for _, b := range u.bodies {
+		for i := range b.ports {
+			b.ports[i].flush(now)
+		}
+	}
+}

@@ -1,0 +1,29 @@
+# Terasic DE5-Net: an Intel Stratix V GX A7 with two banks of DDR3, as built by SDK 14.1. Synthesis
+# sets a design's clock, so the one here is an assumption. [n] is a source listed at the end.
+extends: arria10
+description: Terasic DE5-Net FPGA board, Stratix V GX A7, 2,560 M20K blocks, 25.6 GB/s DDR3
+
+devices:
+  fpga:
+    clock: 218MHz               # [1], the median of its designs
+    operations:
+      float_add: 8              # the constant in rodinia_fpga's backprop and lavaMD
+      float_multiply: 5         # estimate
+      accumulate: 0             # it has no float hardware
+    local_memory:               # derived: a read, an add and a write take 7 cycles in [1]; 2 in [2]
+      load_latency: 4
+      store_latency: 2
+    fifos:
+      blocks:
+        m20k: {count: 2560}     # [2]
+        mlab: {count: 11736}    # estimate: half of 23,472 logic blocks [2]
+
+memories:
+  main:
+    standard: ddr3
+    clock: 800MHz               # derived from the peak in [3]
+    size: 4GiB                  # estimate
+
+# 1. KastnerRG/spector, commit a24a9cc.
+# 2. A compiler report of SDK 16.0, in Xtra-Computing/On-the-fly-data-shuffling-for-OpenCL-based-FPGAs.
+# 3. zohourih/FPGAMemBench, commit 14b8a34.

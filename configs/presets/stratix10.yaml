@@ -1,0 +1,28 @@
+# BittWare 520N: an Intel Stratix 10 GX 2800 with four banks of DDR4. Synthesis sets a design's
+# clock, so the one here is an assumption. [n] is a source listed at the end.
+extends: arria10
+description: BittWare 520N FPGA board, Stratix 10 GX 2800, 11,721 M20K blocks, 77 GB/s DDR4
+
+devices:
+  fpga:
+    clock: 300MHz               # 160 to 413 MHz in [1]
+    operations:
+      float_add: 4              # estimate
+      float_multiply: 4         # estimate
+      accumulate: 0             # [2] names it for Arria 10 only
+    local_memory:
+      size: 16MiB               # estimate
+    fifos:
+      blocks:
+        m20k: {count: 11721, narrowest: 10} # [3]
+        mlab: {count: 23328}    # estimate: a quarter of 93,312 logic blocks [3]
+
+memories:
+  main:
+    clock: 1200MHz              # estimate: DDR4-2400
+    size: 32GiB                 # estimate
+    channels: 4                 # [1], the board's banks
+
+# 1. pc2/HPCC_FPGA, commit c7a0663.
+# 2. Intel FPGA SDK for OpenCL, Programming Guide, 5.12.
+# 3. Intel Stratix 10 device overview.
