@@ -45,7 +45,7 @@ type Progress struct {
 // promptly, and at the devices after several.
 const (
 	sliceCycles    sim.Cycle = 1000
-	slicesPerCheck           = 10
+	slicesPerCheck int       = 10
 )
 
 // Finish runs the machine until all launches have ended, and autorun kernels stop there. Any error is a [*Failure].

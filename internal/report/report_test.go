@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/jedib0t/go-pretty/v6/text"
 
@@ -91,7 +92,7 @@ func TestHostileNamesAndHugeCountsStayTextAndFitThePage(t *testing.T) {
 	}
 	page := Text(name, name, r) + Message("first line\n  "+strings.Repeat("a \x1b word ", 50))
 	for line := range strings.Lines(page) {
-		if strings.ContainsAny(line, "\x1b\r\u202e\u009b\xff") || text.StringWidth(line) > 100 {
+		if strings.ContainsAny(line, "\x1b\r\u202e\u009b") || !utf8.ValidString(line) || text.StringWidth(line) > 100 {
 			t.Errorf("%d columns: %q", text.StringWidth(line), line)
 		}
 	}
