@@ -12,7 +12,7 @@ import (
 // A token is an iteration on its way through a body.
 type token struct {
 	frame   []uint64
-	arrives sim.Cycle // at the station that it is queued for, or at the loop that it runs
+	arrives sim.Cycle // at the station that it is queued for
 	item    *workItem
 	parent  *token // the iteration that runs its loop
 	last    bool   // no iteration follows it
@@ -20,6 +20,7 @@ type token struct {
 
 	// While it runs an inner loop.
 	run     uint64
+	ready   sim.Cycle // for the next iteration
 	repeats exec.Repeats
 }
 
@@ -78,7 +79,7 @@ func (b *body) nextStart() sim.Cycle {
 	case b.runners.Empty():
 		return never
 	}
-	return (*b.runners.Front()).arrives
+	return (*b.runners.Front()).ready
 }
 
 // start makes the next iteration.
@@ -149,7 +150,7 @@ func (b *body) enter(t *token, runs bool, now sim.Cycle) {
 func (b *body) inOrder() bool { return b.launch.single || b.launch.schedule.InOrder }
 
 func (b *body) wait(t *token, until sim.Cycle) {
-	t.arrives, *b.runners.Push() = until, t
+	t.ready, *b.runners.Push() = until, t
 	if b.runners.Len() == 1 {
 		b.stations[0].sleep(until)
 	}

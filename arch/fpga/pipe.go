@@ -112,7 +112,7 @@ func (s *station) stepCall(a *pipeline.Action, t *token, end *pipes.End, now sim
 func (c *calls) begin(a *pipeline.Action, t *token, end *pipes.End) {
 	v, r, call := a.Effect.Value, &c.request, &c.call
 	a.Effect.BeginPipe(t.frame, r)
-	call.Op, call.Scope, call.Pos, call.Lanes = ir.PipeCall(v.Imm), v.Scope, v.Pos, 1
+	call.Op, call.Scope, call.Pos, call.Lanes, call.Blocking = ir.PipeCall(v.Imm), v.Scope, v.Pos, 1, a.Blocking
 	call.Numbers, call.IDs, call.Packets, call.Results = r.Numbers, r.IDs, r.Packets, r.Results
 	end.Begin(call)
 }
