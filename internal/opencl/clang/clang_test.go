@@ -32,7 +32,7 @@ func watch(t *testing.T) (ran func() bool) {
 	}
 	dir := t.TempDir()
 	mark := filepath.Join(dir, "ran")
-	t.Setenv("CLSIM_CLANG", write(t, dir, "clang", fmt.Sprintf("#!/bin/sh\n: >'%s'\nexec '%s' \"$@\"\n", mark, installed)))
+	t.Setenv("CLSIM_CLANG", write(t, dir, "clang", fmt.Sprintf("#!/bin/sh\necho $1 >>'%s'\nexec '%s' \"$@\"\n", mark, installed)))
 	t.Setenv("CLSIM_CACHE", filepath.Join(dir, "cache"))
 	return func() bool { return os.Remove(mark) == nil }
 }
@@ -75,6 +75,25 @@ func TestClangRunsOnlyWhenItsResultCouldDiffer(t *testing.T) {
 	expect("after it is mended", false, "1004")
 	t.Setenv("CLSIM_CACHE", write(t, dir, "not a folder", ""))
 	expect("with a cache that cannot be written", true, "1004")
+}
+
+func TestOnlyAProgramForAnFPGATakesASecondPass(t *testing.T) {
+	ran, dir := watch(t), t.TempDir()
+	write(t, dir, "fifo.h", "channel int c __attribute__((depth(N)));")
+	const plain = `// autorun, channel int c;
+		struct channel { int depth; };
+		kernel void k(global struct channel *p, read_only pipe int in) { int channel = 1, ii = p->depth; p[ii].depth = channel; }`
+	for text, passes := range map[string]int{plain: 1, "channel int c;": 2, `#include "fifo.h"`: 3} {
+		compile(t, dir, "-DN=2", File{Name: "k.cl", Text: []byte(text)})
+		log, _ := os.ReadFile(filepath.Join(filepath.Dir(os.Getenv("CLSIM_CLANG")), "ran"))
+		if got := bytes.Count(log, []byte("-x")); !ran() || got != passes {
+			t.Errorf("%d passes, want %d, for %s", got, passes, text)
+		}
+	}
+	write(t, dir, "fifo.h", "channel int c __attribute__((depth(1234)));")
+	if ir := compile(t, dir, "-DN=2", File{Name: "k.cl", Text: []byte(`#include "fifo.h"`)}); !bytes.Contains(ir, []byte("i64 1234")) {
+		t.Error("the cache misses a change to a header of such a program")
+	}
 }
 
 func TestTheIRIsTheSameWhereverTheSourceIs(t *testing.T) {

@@ -45,8 +45,13 @@ func kernel(t *testing.T, p *ir.Program, name string) *ir.Kernel {
 // expect runs a kernel whose first argument is a buffer of longs.
 func expect(t *testing.T, p *ir.Program, name string, before, after []int64, rest ...[]byte) {
 	t.Helper()
+	expectWith(t, irtest.Channels{}, p, name, before, after, rest...)
+}
+
+func expectWith(t *testing.T, channels irtest.Channels, p *ir.Program, name string, before, after []int64, rest ...[]byte) {
+	t.Helper()
 	memory, _ := binary.Append(nil, binary.LittleEndian, before)
-	irtest.Run(t, kernel(t, p, name), append([][]byte{memory}, rest...)...)
+	channels.Run(t, kernel(t, p, name), append([][]byte{memory}, rest...)...)
 	got := make([]int64, len(before))
 	if _, err := binary.Decode(memory, binary.LittleEndian, got); err != nil || !slices.Equal(got, after) {
 		t.Errorf("%s turns %d into %d, want %d", name, before, got, after)
@@ -121,7 +126,7 @@ func TestKernelsKeepTheShapeOfTheirSource(t *testing.T) {
 		for _, l := range kernel(t, p, "pragmas").Loops {
 			hints = append(hints, l.Hints)
 		}
-		same("only pragmas unroll loops or mark them", hints, "[{shapes.cl:47 0 0 0 false} {shapes.cl:51 1 0 0 false} {shapes.cl:53 4 0 0 false}]")
+		same("only pragmas unroll loops or mark them", hints, "[{shapes.cl:47 0 0 0 false} {shapes.cl:51 1 0 0 false} {shapes.cl:53 1 0 0 false}]")
 
 		stencil := kernel(t, p, "stencil")
 		same("an int index needs no 64-bit work", slices.Concat(lines(stencil, ir.OpSExt), lines(stencil, ir.OpZExt), lines(stencil, ir.OpShl)), "[]")

@@ -7,12 +7,14 @@ const maxRounds = 20
 
 // Finish improves a kernel as a Builder left it, and gives it the finished shape.
 func Finish(k *Kernel) {
-	Improve(k)
-	inferSpaces(k)
-	shapeLoops(k)
-	orderBlocks(k)
-	removeDeadCode(k)
-	number(k)
+	for again := true; again; again = unrollOne(k) {
+		Improve(k)
+		inferSpaces(k)
+		shapeLoops(k)
+		orderBlocks(k)
+		removeDeadCode(k)
+		number(k)
+	}
 }
 
 // Improve folds constants and drops what is repeated, unused or out of reach.

@@ -164,12 +164,34 @@ func TestRandomControlFlowGetsItsShapeAndKeepsItsVariablesInValues(t *testing.T)
 			if m.IntN(2) == 0 {
 				m.If(heads, func() { m.Store(data, word, step) })
 			}
+			m.Block.Hints = &ir.Hints{Unroll: pick(m, 0, 0, 0, 2, 3, ir.Fully)}
 			m.Branch(pick(m, heads, heads, m.Const(ir.Bool, m.Uint64())), pick(m, blocks...), pick(m, blocks...))
 		}
 		m.Block = end
 		m.touch(data)
 		if m.finishKeepsResults(t); len(m.Kernel.Variables) > 0 {
 			t.Fatalf("a variable is left in\n%v", m.Kernel)
+		}
+	}
+}
+
+func TestNestedLoopsOfConstantLengthUnrollToNothing(t *testing.T) {
+	for seed := range uint64(40) {
+		m := newMaker(seed)
+		total, word := m.Add(ir.Value{Op: ir.OpVariable, Type: ir.I64, Var: &ir.Variable{Name: "total", Size: 4}}), one(ir.Private, ir.I32)
+		small := func() *ir.Value { return m.Const(ir.I32, 1+m.Uint64N(5)) }
+		m.For(small(), m.Op(ir.OpMul, ir.I32, small(), small()), small(), func(i *ir.Value) {
+			m.For(small(), i, small(), func(j *ir.Value) { // its length is known only once the outer one is gone
+				m.If(m.Op(ir.OpLtU, ir.Bool, j, m.input(ir.I32, 0)), func() {
+					m.Store(total, word, m.Op(ir.OpAdd, ir.I32, m.Op(ir.OpMul, ir.I32, m.Load(total, ir.I32, word)[0], i), j))
+				})
+				m.Block.Hints = &ir.Hints{Unroll: ir.Fully}
+			})
+			m.Block.Hints = &ir.Hints{Unroll: ir.Fully}
+		})
+		m.output(m.Load(total, ir.I32, word)[0])
+		if m.finishKeepsResults(t); len(m.Kernel.Loops) > 0 {
+			t.Fatalf("a loop is left in\n%v", m.Kernel)
 		}
 	}
 }

@@ -41,15 +41,19 @@ func promoteVariables(k *Kernel) bool {
 	for _, b := range tree.order {
 		p.rewrite(b)
 	}
+	p.placePhis()
+	p.replaced.apply(k)
+	return true
+}
+
+func (p *promoter) placePhis() {
 	for i := 0; i < len(p.pending); i++ {
 		p.pending[i]()
 	}
-	for _, b := range k.Blocks {
+	for _, b := range p.Kernel.Blocks {
 		n := len(b.phis())
 		b.Values = slices.Insert(b.Values, n, p.phis[b]...)
 	}
-	p.replaced.apply(k)
-	return true
 }
 
 // touched returns the variable and the element that v reads or writes, if v is a load, an extract

@@ -30,6 +30,7 @@ func (f *frame) call(in *llvm.Instr) values {
 	case pin:
 		return nil
 	case subscript:
+		f.require(len(f.design.channels) > 0)
 		return values{f.Add(ir.Value{Op: ir.OpMath, Type: ir.I64, Name: subscript, Args: values{f.operand(in.Args[0])[0], f.operand(in.Args[1])[0]}})}
 	case "get_compute_id":
 		return values{f.computeID(f.operand(in.Args[0])[0])}

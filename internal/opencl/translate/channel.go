@@ -16,12 +16,6 @@ const subscript = "__clsim_subscript"
 // outOfRange is an index that takes an address past every channel's.
 const outOfRange = 1 << 32
 
-// A reach is the channels that an address may name: elements of an array, numbered within the design.
-type reach struct {
-	array    *array
-	elements []int
-}
-
 // connect lists the channels that the kernel can touch, and turns their addresses into handles.
 func (t *translator) connect() {
 	k := t.Kernel
@@ -65,91 +59,6 @@ func (t *translator) arrayAt(v *ir.Value) *array {
 		}
 	}
 	return nil
-}
-
-// channelsOf lists, in order, the channels that a call may be on. There are none for an argument.
-func (t *translator) channelsOf(call *ir.Value) (all []int) {
-	t.Pos = call.Pos
-	if slices.ContainsFunc(pipesOf(call), func(i int) bool { return t.Kernel.Params[i].Kind >= ir.ReadPipe }) {
-		return nil
-	}
-	reaches := t.reaches(call.Args[0], map[*ir.Value]bool{})
-	for _, r := range reaches {
-		if c := t.design.channels[r.array.first]; c.Size != call.Mem.Size() {
-			t.refuse("the packets of %s have %d bytes, and this call moves %d", c.Array, c.Size, call.Mem.Size())
-		}
-		for _, i := range r.elements {
-			if r.array.first <= i && i < r.array.first+r.array.count {
-				all = append(all, i)
-			}
-		}
-	}
-	if all == nil {
-		t.refuse("an index of the channel %s is out of range", reaches[0].array.Name)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
-// reaches traces an address to the arrays that it is in. Where it cannot follow, it gives all of one.
-func (t *translator) reaches(address *ir.Value, seen map[*ir.Value]bool) (found []reach) {
-	sources := origins(address)
-	for _, v := range sources {
-		switch a := t.arrayAt(v); {
-		case a != nil:
-			found = append(found, reach{a, []int{a.first}})
-		case v.Op != ir.OpAddress:
-			t.refuse("this call is not on a channel that the program declares")
-		case !seen[v]:
-			seen[v] = true
-			for _, r := range t.reaches(v.Args[0], seen) {
-				found = append(found, r.moved(v))
-			}
-		}
-	}
-	return found
-}
-
-// moved is what an OpAddress reaches from r.
-func (r reach) moved(address *ir.Value) reach {
-	steps, known := []int64{0}, address.Args[0].Op != ir.OpPhi && address.Args[0].Op != ir.OpSelect
-	if len(address.Args) > 1 && known {
-		steps, known = indices(address.Args[1])
-	}
-	to := reach{array: r.array}
-	if !known || len(steps)*len(r.elements) > r.array.count {
-		for i := range r.array.count {
-			to.elements = append(to.elements, r.array.first+i)
-		}
-		return to
-	}
-	for _, i := range r.elements {
-		for _, step := range steps {
-			to.elements = append(to.elements, i+int(step*address.Scale+address.Imm)/dialect.ChannelBytes)
-		}
-	}
-	return to
-}
-
-// indices lists the values within range that a subscript may have.
-func indices(index *ir.Value) (all []int64, known bool) {
-	if index.Op != ir.OpMath || index.Name != subscript || index.Args[1].Op != ir.OpConst {
-		return nil, false
-	}
-	length := min(index.Args[1].Imm, maxChannels)
-	sources := origins(index.Args[0])
-	if !slices.ContainsFunc(sources, func(v *ir.Value) bool { return v.Op != ir.OpConst }) {
-		for _, v := range sources {
-			if 0 <= v.Imm && v.Imm < length {
-				all = append(all, v.Imm)
-			}
-		}
-		return all, true
-	}
-	for i := range length {
-		all = append(all, i)
-	}
-	return all, true
 }
 
 // handle computes the handle for an address that names one of reached, and otherwise -1.

@@ -218,6 +218,8 @@ func hints(loop *llvm.Node) *ir.Hints {
 		switch property.Elem(0).Text() {
 		case "llvm.loop.unroll.disable":
 			h.Unroll = 1
+		case "llvm.loop.unroll.enable", "llvm.loop.unroll.full":
+			h.Unroll = ir.Fully
 		case "llvm.loop.unroll.count":
 			h.Unroll = property.Elem(1).Int()
 		case "llvm.loop.pipeline.initiationinterval":

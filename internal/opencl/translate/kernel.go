@@ -180,18 +180,20 @@ func pipeCalls(k *ir.Kernel) (calls values) {
 	return calls
 }
 
-// origins lists what a value may be, looking through phis and selects.
-func origins(v *ir.Value) (found values) {
+// origins lists what a value may be, looking through phis, selects or the bases of addresses.
+func origins(v *ir.Value, through ...ir.Op) (found values) {
 	seen := map[*ir.Value]bool{}
 	for work := (values{v}); len(work) > 0; work = work[1:] {
 		switch v := work[0]; {
 		case seen[v]:
+		case !slices.Contains(through, v.Op):
+			found = append(found, v)
 		case v.Op == ir.OpPhi:
 			work = append(work, v.Args...)
 		case v.Op == ir.OpSelect:
 			work = append(work, v.Args[1:]...)
 		default:
-			found = append(found, v)
+			work = append(work, v.Args[0])
 		}
 		seen[work[0]] = true
 	}
@@ -200,7 +202,7 @@ func origins(v *ir.Value) (found values) {
 
 // pipesOf lists the arguments that a call may be on.
 func pipesOf(call *ir.Value) (indices []int) {
-	for _, v := range origins(call.Args[0]) {
+	for _, v := range origins(call.Args[0], ir.OpPhi, ir.OpSelect) {
 		if v.Op == ir.OpParam {
 			indices = append(indices, int(v.Imm))
 		}

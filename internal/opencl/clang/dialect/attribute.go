@@ -15,7 +15,7 @@ type attribute struct {
 // lifted are the attributes that mean something here. clang ignores the vendors' others.
 var lifted = []string{
 	"depth", "io", "blocking", "xcl_reqd_pipe_depth", "autorun", "num_compute_units", "num_simd_work_items",
-	"max_global_work_dim", "task", "xcl_pipeline_loop", "opencl_unroll_hint",
+	"max_global_work_dim", "task", "xcl_pipeline_loop", "opencl_unroll_hint", "ap_int",
 }
 
 func plainName(attribute string) string { return strings.Trim(attribute, "_") }

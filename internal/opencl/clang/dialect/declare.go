@@ -84,11 +84,11 @@ func (r *rewriter) channels(s span, keyword int) {
 		}
 		if n == 0 {
 			shared = r.attributesIn(span{s.start, name + 1})
-			for i := s.start; i < name; i++ {
-				if i == keyword || slices.Contains([]string{"static", "extern", "const", "volatile"}, r.at(i)) && r.at(keyword+1) != "struct" {
+			for i := s.start; i < name; i = r.next(i) {
+				if i == keyword || slices.Contains([]string{"static", "extern", "const", "volatile"}, r.at(i)) {
 					erase(r.tokens[i : i+1])
 				} else {
-					packet = append(packet, r.tokens[i])
+					packet = append(packet, r.tokens[i:r.next(i)]...)
 				}
 			}
 			r.tokens[keyword].out = "extern"

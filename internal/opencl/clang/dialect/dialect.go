@@ -111,9 +111,18 @@ func (r *rewriter) fact(at place, element, kind, subject, value string) {
 		at.line, at.file, element, FactPrefix, len(r.facts), kind, subject, value))
 }
 
-// integers rewrites ap_int<N> and ap_uint<N>.
+// integers rewrites ap_int<N> and ap_uint<N>, and the attribute that is their older form.
 func (r *rewriter) integers() {
 	for i := 0; i < r.end(); i++ {
+		for _, a := range r.tokens[i].attributes {
+			switch {
+			case a.name != "ap_int" || !r.takes(a, 1, 1):
+			case r.at(i-1) == "int":
+				r.tokens[i-1].out = "_BitInt(" + a.args[0] + ")"
+			default:
+				r.fail(a.place, "the attribute __ap_int must follow int; or write ap_int<%s>", a.args[0])
+			}
+		}
 		sign, ok := map[string]string{"ap_int": "", "ap_uint": "unsigned "}[r.at(i)]
 		if !ok || r.at(i+1) != "<" {
 			continue

@@ -49,7 +49,7 @@ func (r *rewriter) pragmas(attributes []attribute) (text string) {
 		value := "(" + strings.Join(a.args, ",") + ")"
 		switch given := len(a.args) > 0; {
 		case a.name == "unroll" || a.name == "opencl_unroll_hint":
-			if unroll = "clang loop unroll(full)"; given {
+			if unroll = "unroll"; given {
 				unroll = "unroll (" + value + ")"
 			}
 		case a.name == "ii" && r.takes(a, 1, 1), a.name == "xcl_pipeline_loop" && given:

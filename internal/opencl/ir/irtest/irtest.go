@@ -17,12 +17,23 @@ type machine struct {
 	objects   [][]byte // a pointer holds an object's index, from 1, above a 32-bit offset
 	variables map[*ir.Variable]uint64
 	bits      []uint64
+	channels  Channels
+	results   []uint64 // of the last pipe call
 }
 
 // Run runs k. Each argument is the bytes of a value, or of a buffer, which the kernel may change.
 func Run(t testing.TB, k *ir.Kernel, args ...[]byte) {
 	t.Helper()
-	m := machine{t, slices.Clone(args), map[*ir.Variable]uint64{}, make([]uint64, k.NumValues)}
+	Channels{}.Run(t, k, args...)
+}
+
+// Channels are the packets, as words, that wait in each channel by its name. None is ever full.
+type Channels map[string][][]uint64
+
+// Run runs a kernel that may use channels.
+func (c Channels) Run(t testing.TB, k *ir.Kernel, args ...[]byte) {
+	t.Helper()
+	m := machine{t, slices.Clone(args), map[*ir.Variable]uint64{}, make([]uint64, k.NumValues), c, nil}
 	var from *ir.Block
 	b := k.Blocks[0]
 	for range maxBlocks {
@@ -73,7 +84,15 @@ func (m *machine) run(k *ir.Kernel, v *ir.Value) uint64 {
 		return args[0] + args[1]*uint64(v.Scale) + uint64(v.Imm)
 	case ir.OpLoad:
 		return m.load(args[0], v.Mem, 0)
+	case ir.OpFence:
+		return 0
+	case ir.OpPipe:
+		m.results = m.pipe(k, v, args[:len(v.Args)])
+		return 0
 	case ir.OpExtract:
+		if v.Args[0].Op == ir.OpPipe {
+			return m.results[v.Imm]
+		}
 		return m.load(m.bits[v.Args[0].Args[0].ID], v.Args[0].Mem, int(v.Imm))
 	case ir.OpStore:
 		for i := range v.Mem.Count {
@@ -85,6 +104,29 @@ func (m *machine) run(k *ir.Kernel, v *ir.Value) uint64 {
 		m.t.Fatalf("cannot run `%v`", v)
 	}
 	return ir.Eval(v.Op, v.Type, v.Args[0].Type)(args[0], args[1], args[2])
+}
+
+// NoPipe is the name under which Channels keeps what is written to a handle that is no channel's.
+const NoPipe = "no pipe"
+
+func (m *machine) pipe(k *ir.Kernel, v *ir.Value, args []uint64) []uint64 {
+	name := NoPipe
+	if i := args[0] - uint64(len(k.Params)); i < uint64(len(k.Channels)) {
+		name = k.Channels[i].Channel.Name
+	}
+	switch queue := m.channels[name]; {
+	case ir.PipeCall(v.Imm) == ir.PipeWrite:
+		m.channels[name] = append(queue, args[1:])
+		return []uint64{0}
+	case ir.PipeCall(v.Imm) == ir.PipeCount:
+		return []uint64{uint64(len(queue))}
+	case ir.PipeCall(v.Imm) != ir.PipeRead || v.Blocking && len(queue) == 0:
+		m.t.Fatalf("cannot run `%v` on %s, which holds %d packets", v, name, len(queue))
+	case len(queue) > 0:
+		m.channels[name] = queue[1:]
+		return append([]uint64{0}, queue[0]...)
+	}
+	return append([]uint64{1<<32 - 1}, make([]uint64, v.Mem.Count)...)
 }
 
 func (m *machine) variable(x *ir.Variable) uint64 {
