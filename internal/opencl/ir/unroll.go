@@ -32,7 +32,7 @@ func unrollOne(k *Kernel) bool {
 		if exit, trips := countTrips(tree, l, limit); exit != nil {
 			u.replicate(trips)
 			u.straighten(exit)
-		} else if l.Unroll > 1 && l.Unroll == limit {
+		} else if l.Unroll > 1 && l.Unroll == limit && !suitsGPU(k) {
 			u.replicate(l.Unroll)
 		} else {
 			continue
@@ -43,6 +43,17 @@ func unrollOne(k *Kernel) bool {
 	for _, l := range k.Loops {
 		if l.Unroll == Fully {
 			l.Unroll, l.Latch.Hints.Unroll = 0, 0
+		}
+	}
+	return false
+}
+
+// suitsGPU reports whether k is an NDRange kernel with nothing of an FPGA's. Exits between the copies
+// would keep a GPU from overlapping them, so such a kernel keeps its counts for the scheduler.
+func suitsGPU(k *Kernel) bool {
+	for v := range k.values {
+		if v.Op == OpItem {
+			return len(k.Channels) == 0 && !k.SingleItem && k.ComputeUnits == 0 && k.SIMD == 0
 		}
 	}
 	return false

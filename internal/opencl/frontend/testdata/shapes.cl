@@ -50,7 +50,7 @@ kernel void pragmas(global int *m, int n) {
     #pragma unroll 1
     for (int i = 0; i < n; i++) m[i] /= n;
     #pragma unroll 4
-    for (int i = 0; i < n; i++) barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = get_group_id(0); i < n; i++) barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
