@@ -59,8 +59,12 @@ func workItems(w *workloads.Workload) (items float64) {
 }
 
 func pipeBytes(w *workloads.Workload) (bytes float64) {
+	size := func(p workloads.Pipe) float64 { return float64(p.Size) + packetBytes*float64(p.Packets) }
 	for _, p := range w.Pipes {
-		bytes += float64(p.Size) + packetBytes*float64(p.Packets)
+		bytes += size(p)
+	}
+	if w.EveryPipe != nil && len(w.Pipes) == 0 { // otherwise its setting is in each
+		bytes = size(*w.EveryPipe)
 	}
 	return bytes
 }

@@ -10,9 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"clsim/configs"
 	"clsim/host"
-	"clsim/sim"
 	"clsim/workloads"
 )
 
@@ -25,18 +23,18 @@ func digest(parts ...any) string {
 	return fmt.Sprintf("%.16x", sum.Sum(nil))
 }
 
-// pointHash covers all that a result depends on. A workload's JSON has its settings applied, and
-// the digests of its data files.
-func pointHash(w *workloads.Workload, program string, hw *configs.Hardware, limit sim.Cycle) string {
-	clsim, _ := build() // an error leaves a hash that no saved point has
-	return digest(clsim, w, program, hw, limit)
-}
-
-// workHash leaves out the pipes, and the params, which matter only through what they are used in.
+// workHash leaves out the pipes, but for what feeds them, and the params, which matter
+// only through what they are used in.
 func workHash(w *workloads.Workload) string {
 	work := *w
-	work.Pipes, work.Params, work.Description = nil, nil, ""
-	return digest(&work)
+	work.Pipes, work.EveryPipe, work.Params, work.Description = nil, nil, nil, ""
+	parts := []any{&work}
+	for _, p := range w.Pipes {
+		if p.From != "" || p.File != nil {
+			parts = append(parts, p.Name, p.From, p.File)
+		}
+	}
+	return digest(parts...)
 }
 
 // programDigest is that of the IR, which holds what the headers said and the compiler's version.

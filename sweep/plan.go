@@ -59,7 +59,8 @@ func newPlan(ctx context.Context, spec Spec, opts Options) (*plan, error) {
 // add weighs the jobs, and returns the workload of the first that is not refused.
 func (p *plan) add(ctx context.Context, jobs []*job, opts Options) (*workloads.Workload, error) {
 	if err := (pool.Pool{Jobs: opts.Jobs}).Run(ctx, len(jobs), nil, func(_ context.Context, i int) error {
-		return p.loader.weigh(jobs[i])
+		p.loader.weigh(jobs[i])
+		return nil
 	}); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"clsim/configs"
 	"clsim/host"
 	"clsim/internal/pool"
 	"clsim/internal/sizing"
@@ -40,9 +41,11 @@ type Size struct {
 
 // A Design is sizes that none tried beat in both cycles and RAM blocks.
 type Design struct {
-	RAMBlocks int64           `json:"ram_blocks"` // of the FIFOs
-	Cycles    sim.Cycle       `json:"cycles"`
-	Pipes     map[string]Size `json:"pipes"`
+	// RAMBlocks counts the FIFOs' RAM in the device's largest blocks, smaller ones by their share of its bits.
+	RAMBlocks float64          `json:"ram_blocks"`
+	Blocks    map[string]int64 `json:"blocks"` // by kind
+	Cycles    sim.Cycle        `json:"cycles"`
+	Pipes     map[string]Size  `json:"pipes"`
 }
 
 // Tune finds the smallest sizes, for all pipes together, that deliver every packet within the
@@ -74,6 +77,7 @@ type tuner struct {
 	opts     Options
 	cores    pool.Pool
 	loader   loader
+	hardware *configs.Hardware
 	search   sizing.Search
 }
 
@@ -91,6 +95,11 @@ func (t *tuner) first(ctx context.Context) (*sizing.Trial, error) {
 	case len(r.Pipes) == 0:
 		return nil, inputError{fmt.Errorf("%s uses no pipe, so there is nothing to tune", t.template.Workload)}
 	}
+	w, hw, err := t.loader.load(t.with([]string{"pipes.*.packets=1"}, 0))
+	if err != nil {
+		return nil, inputError{err}
+	}
+	t.template.need, t.hardware = memoryNeed(w, hw), hw
 	first := &sizing.Trial{Result: r}
 	for _, name := range slices.Sorted(maps.Keys(r.Pipes)) {
 		p := r.Pipes[name]
@@ -114,7 +123,7 @@ func (t *tuner) simulate(ctx context.Context, j *job) (result *host.Result, refu
 	if err != nil {
 		return nil, err, nil
 	}
-	if result, refusal, err = j.simulate(ctx, w, hw, host.Options{}); result != nil {
+	if result, refusal, err = j.simulate(ctx, w, hw, host.Options{SkipCure: true}); result != nil {
 		result.Workload = nil // the search keeps every result
 	}
 	return result, refusal, err
@@ -128,9 +137,7 @@ func (t *tuner) run(ctx context.Context, trials []*sizing.Trial, limit sim.Cycle
 			settings = append(settings, fmt.Sprintf("pipes.%s.packets=%d", p.Name, trial.Packets[place]))
 		}
 		jobs[i] = t.with(settings, limit)
-		if w, hw, err := t.loader.load(jobs[i]); err == nil {
-			jobs[i].need = memoryNeed(w, hw)
-		}
+		jobs[i].need += t.search.Bytes(trial)
 	}
 	t.opts.Progress(len(t.search.Trials), 0)
 	err := t.cores.Run(ctx, len(jobs), func(i int) int64 { return jobs[i].need }, func(ctx context.Context, i int) (err error) {
@@ -154,7 +161,29 @@ func (t *tuner) tuning() (*Tuning, error) {
 	}
 	answer := s.Answer()
 	tuning := &Tuning{Pipes: t.sizes(answer), Summary: answer.Result.Summary, BestSeconds: s.Best.Result.Summary.Seconds, Runs: len(s.Trials)}
+	if len(answer.Result.RAM) > 0 {
+		for _, trial := range s.Front(func(trial *sizing.Trial) float64 { return t.design(trial).RAMBlocks }) {
+			tuning.Front = append(tuning.Front, t.design(trial))
+		}
+	}
 	return tuning, nil
+}
+
+func (t *tuner) design(trial *sizing.Trial) Design {
+	d := Design{Blocks: map[string]int64{}, Cycles: trial.Result.Summary.Cycles, Pipes: t.sizes(trial)}
+	var bits, largest int64 = 0, 1
+	for _, ram := range trial.Result.RAM {
+		for _, device := range t.hardware.Devices {
+			if device.Name == ram.Device {
+				block := device.FIFOs.Blocks[ram.Block]
+				each := int64(block.Width) * int64(block.Depth)
+				bits, largest = bits+ram.FIFOs*each, max(largest, each)
+				d.Blocks[ram.Block] += ram.FIFOs
+			}
+		}
+	}
+	d.RAMBlocks = float64(bits) / float64(largest)
+	return d
 }
 
 func (t *tuner) sizes(trial *sizing.Trial) map[string]Size {

@@ -36,7 +36,11 @@ func tuningText(goal sweep.Goal, t *sweep.Tuning) string {
 		for _, name := range names {
 			depths = append(depths, fmt.Sprint(d.Pipes[name].Packets))
 		}
-		front = append(front, table.Row{human.Int(d.RAMBlocks), human.Int(d.Cycles), strings.Join(depths, " ")})
+		var blocks []string
+		for _, kind := range slices.Sorted(maps.Keys(d.Blocks)) {
+			blocks = append(blocks, human.Int(d.Blocks[kind])+" "+kind)
+		}
+		front = append(front, table.Row{strings.Join(blocks, ", "), human.Int(d.Cycles), strings.Join(depths, " ")})
 	}
 	if len(front) > 0 {
 		parts = append(parts, sweeptable.Grid(table.Row{"RAM blocks", "Cycles", "Packets, in the order above"}, front))

@@ -155,7 +155,7 @@ func (s *Search) lower(l line, least, high int, thorough bool) {
 	}
 }
 
-// trade grows one pipe where that lets another shrink by more.
+// trade shrinks one pipe and gives another most of the bytes that this frees.
 func (s *Search) trade() {
 	for up, grown := range s.Pipes {
 		for down, shrunk := range s.Pipes {
@@ -164,10 +164,10 @@ func (s *Search) trade() {
 			}
 			from := s.Answer().Packets
 			var sizes [][]int
-			for _, share := range []int{8, 4, 2, 1} {
-				more := max(1, from[up]/share)
-				less := more * grown.PacketBytes / shrunk.PacketBytes
-				if less += 1 + less/8; from[down]-less >= shrunk.least() {
+			for _, part := range []int{16, 8, 4, 2} {
+				less := max(from[down]/part, grown.PacketBytes/shrunk.PacketBytes+1)
+				more := (less*shrunk.PacketBytes - 1) / grown.PacketBytes
+				if more -= more / 8; from[down]-less >= shrunk.least() {
 					sizes = append(sizes, alone(alone(from, up)(from[up]+more), down)(from[down]-less))
 				}
 			}

@@ -114,7 +114,8 @@ func (s *Search) good(t *Trial) bool {
 	return s.Sound(t) && t.Result.Summary.Seconds <= s.Best.Result.Summary.Seconds*(1+s.Within)
 }
 
-func (s *Search) bytes(t *Trial) (bytes int64) {
+// Bytes is what a trial's pipes hold together.
+func (s *Search) Bytes(t *Trial) (bytes int64) {
 	for i, p := range s.Pipes {
 		bytes += int64(t.Packets[i]) * int64(p.PacketBytes)
 	}
@@ -122,7 +123,7 @@ func (s *Search) bytes(t *Trial) (bytes int64) {
 }
 
 func (s *Search) smaller(a, b *Trial) int {
-	return cmp.Or(cmp.Compare(s.bytes(a), s.bytes(b)), cmp.Compare(a.Result.Summary.Seconds, b.Result.Summary.Seconds))
+	return cmp.Or(cmp.Compare(s.Bytes(a), s.Bytes(b)), cmp.Compare(a.Result.Summary.Seconds, b.Result.Summary.Seconds))
 }
 
 // Answer is the good trial with the fewest bytes. There must be a Best.
@@ -131,10 +132,10 @@ func (s *Search) Answer() *Trial {
 }
 
 // Front is the sound trials that no other beats in both cost and cycles, the cheapest first.
-func (s *Search) Front(cost func(*host.Result) int64) (front []*Trial) {
+func (s *Search) Front(cost func(*Trial) float64) (front []*Trial) {
 	sound := slices.DeleteFunc(slices.Clone(s.Trials), func(t *Trial) bool { return !s.Sound(t) })
 	slices.SortStableFunc(sound, func(a, b *Trial) int {
-		return cmp.Or(cmp.Compare(cost(a.Result), cost(b.Result)), cmp.Compare(a.Result.Summary.Cycles, b.Result.Summary.Cycles), s.smaller(a, b))
+		return cmp.Or(cmp.Compare(cost(a), cost(b)), cmp.Compare(a.Result.Summary.Cycles, b.Result.Summary.Cycles), s.smaller(a, b))
 	})
 	for _, t := range sound {
 		if len(front) == 0 || t.Result.Summary.Cycles < front[len(front)-1].Result.Summary.Cycles {

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// Slurm listens on every address or on that of the host's name, so the daemons are told that the
+// host is localhost. Its look-ups also fail on a host with no other network unless a flag is cleared.
+const loopbackOnly = `#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <netdb.h>
+#include <stdio.h>
+int gethostname(char *name, size_t size) { snprintf(name, size, "localhost"); return 0; }
+int getaddrinfo(const char *host, const char *port, const struct addrinfo *hints, struct addrinfo **found) {
+	struct addrinfo plain = hints ? *hints : (struct addrinfo){0};
+	plain.ai_flags &= ~AI_ADDRCONFIG;
+	return ((__typeof__(&getaddrinfo))dlsym(RTLD_NEXT, "getaddrinfo"))(host, port, &plain, found);
+}
+`
+
+const slurmConf = `ClusterName=test
+SlurmctldHost=localhost(127.0.0.1)
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmctldPort=%[2]d
+SlurmdPort=%[3]d
+SlurmUser=%[4]s
+SlurmdUser=%[4]s
+AuthInfo=socket=%[1]s/munge.socket
+StateSaveLocation=%[1]s
+SlurmdSpoolDir=%[1]s
+SlurmctldPidFile=%[1]s/slurmctld.pid
+SlurmdPidFile=%[1]s/slurmd.pid
+ProctrackType=proctrack/pgid
+TaskPlugin=task/none
+MpiDefault=none
+MailProg=/bin/true
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
+SlurmdParameters=config_overrides
+MaxArraySize=3
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=4 RealMemory=4096
+PartitionName=main Nodes=localhost Default=YES
+PartitionName=closed Nodes=localhost State=DOWN
+`
+
+// startCluster starts a one-node Slurm for this test, and sets the environment that leads to it.
+func startCluster(t *testing.T) {
+	dir, err := os.MkdirTemp("", "slurm") // short, as it holds sockets
+	must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	self, err := user.Current()
+	must(t, err)
+	ports := freePorts(t)
+	at := func(name string) string { return filepath.Join(dir, name) }
+	writeFiles(t, dir, map[string]string{
+		"slurm.conf": fmt.Sprintf(slurmConf, dir, ports[0], ports[1], self.Username),
+		"munge.key":  rand.Text() + rand.Text(), "loopback.c": loopbackOnly,
+	})
+	output(t, "gcc", "-shared", "-fPIC", "-o", at("loopback.so"), at("loopback.c"), "-ldl")
+	t.Setenv("PATH", os.Getenv("PATH")+":/usr/sbin")
+	t.Setenv("LD_PRELOAD", at("loopback.so"))
+	t.Setenv("SLURM_CONF", at("slurm.conf"))
+
+	daemon(t, at("munged.log"), "munged", "--foreground", "--force", "--socket="+at("munge.socket"),
+		"--key-file="+at("munge.key"), "--pid-file="+at("munge.pid"), "--seed-file="+at("munge.seed"))
+	eventually(t, "munged to listen", func() bool { _, err := os.Stat(at("munge.socket")); return err == nil })
+	daemon(t, at("slurmctld.log"), "slurmctld", "-D")
+	eventually(t, "slurmctld to listen", func() bool { return listensOnLoopback(t, ports[0]) })
+	daemon(t, at("slurmd.log"), "slurmd", "-D")
+	eventually(t, "slurmd to listen", func() bool { return listensOnLoopback(t, ports[1]) })
+	eventually(t, "the node to be idle", func() bool { return strings.Contains(output(t, "sinfo", "-h", "-o", "%t"), "idle") })
+}
+
+func freePorts(t *testing.T) (ports [2]int) {
+	for i := range ports {
+		l, err := net.Listen("tcp", "127.0.0.1:0")
+		must(t, err)
+		defer l.Close()
+		ports[i] = l.Addr().(*net.TCPAddr).Port
+	}
+	return ports
+}
+
+// listensOnLoopback ends the test if the port is open on any other address.
+func listensOnLoopback(t *testing.T, port int) bool {
+	match := regexp.MustCompile(fmt.Sprintf(`(\w+):%04X 00000000:0000 0A`, port)).FindStringSubmatch(read(t, "/proc/net/tcp"))
+	if match != nil && match[1] != "0100007F" {
+		t.Fatalf("port %d is open on the address %s", port, match[1])
+	}
+	return match != nil
+}
+
+func daemon(t *testing.T, logName, program string, args ...string) {
+	log, err := os.Create(logName)
+	must(t, err)
+	defer log.Close()
+	cmd := exec.Command(program, args...)
+	cmd.Stdout, cmd.Stderr = log, log
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} // even if the test times out
+	if err := cmd.Start(); err != nil {
+		t.Fatalf("%v; scripts/test installs Slurm", err)
+	}
+	t.Cleanup(func() {
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		defer time.AfterFunc(5*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
+		_ = cmd.Wait()
+		if t.Failed() {
+			t.Logf("%s:\n%s", program, read(t, logName))
+		}
+	})
+}

@@ -1,0 +1,147 @@
+package sweeptable
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/parquet-go/parquet-go"
+
+	"clsim/host"
+	"clsim/internal/sweepdir"
+	"clsim/internal/values"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+type point struct {
+	hardware, work string
+	value          values.Value
+	summary        host.Summary
+}
+
+func ran(cycles sim.Cycle, seconds float64, pipe mem.Bytes, packets int64) host.Summary {
+	return host.Summary{Status: host.OK, Cycles: cycles, Seconds: seconds, PipeBytes: pipe, PacketsRead: packets}
+}
+
+// gather saves the points, each with a baseline of 6 seconds.
+func gather(t *testing.T, points ...point) *Table {
+	dir := sweepdir.Dir(t.TempDir())
+	claim, err := dir.Claim()
+	check(t, err)
+	defer claim.Close()
+	check(t, dir.Save("ba5e", sweepdir.Outcome{Schema: 1, Summary: ran(1, 6, 0, 0)}))
+	index := &sweepdir.Index{Keys: []string{"params.x"}, Baseline: "plain"}
+	for i, p := range points {
+		hash := fmt.Sprint(i)
+		check(t, dir.Save(hash, sweepdir.Outcome{Schema: 1, Summary: p.summary}))
+		index.Points = append(index.Points, sweepdir.Point{Hardware: p.hardware, Values: []values.Value{p.value}, Hash: hash, Work: p.work, Baseline: "ba5e"})
+	}
+	table, err := Gather(dir, index)
+	check(t, err)
+	return table
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantColumns(t *testing.T, table *Table, want map[string]string) {
+	t.Helper()
+	var file bytes.Buffer
+	check(t, table.WriteCSV(&file))
+	records, err := csv.NewReader(&file).ReadAll()
+	check(t, err)
+	for name := range want {
+		var cells []string
+		for _, record := range records[1:] {
+			cells = append(cells, record[slices.Index(records[0], name)])
+		}
+		if got := strings.Join(cells, "|"); got != want[name] {
+			t.Errorf("%s is %s, want %s", name, got, want[name])
+		}
+	}
+}
+
+func TestTheBestPointIsTheQuickestInSecondsThatDeliversEverything(t *testing.T) {
+	table := gather(t,
+		point{hardware: "slow clock", summary: ran(100, 4, 64, 10)},
+		point{hardware: "fast clock", summary: ran(100, 1, 16, 9)},
+		point{hardware: "fast clock", summary: ran(200, 2, 64, 10)},
+		point{hardware: "fast clock", summary: ran(200, 2, 32, 10)},
+		point{hardware: "fast clock", summary: host.Summary{Status: host.Deadlock, PipeBytes: 128}},
+		point{hardware: "fast clock", summary: ran(300, 3, 16, 5), work: "less"},
+	)
+	wantColumns(t, table, map[string]string{
+		"best":    "true|false|false|true|false|false",
+		"dropped": "false|true|false|false|false|false",
+		"speedup": "1.5||3|3||2",
+		"reason":  "|delivered 9 packets where the largest pipe delivered 10||||",
+	})
+	if text := table.Text(); !strings.Contains(text, "Best: fast clock in 2 s\nThen: slow clock in 4 s, 2 times as long") {
+		t.Error(text)
+	}
+}
+
+func TestAMachineThatWinsWithFewerPacketsGetsAWarning(t *testing.T) {
+	table := gather(t, point{hardware: "a", summary: ran(1, 1, 16, 9)}, point{hardware: "b", summary: ran(2, 2, 64, 10)})
+	if got := table.Warnings(); !slices.Equal(got, []string{"a is fastest but delivers 9 packets, where b delivers 10"}) {
+		t.Error(got)
+	}
+}
+
+func TestTextStaysTextAndNumbersStayNumbers(t *testing.T) {
+	var points []point
+	for _, text := range []string{"=1+1", "\t@x", "-2+3", "-2", `a,"b"`, "</script>\n\x1b[2J"} {
+		points = append(points, point{hardware: "+gpu", value: values.Value{Text: text}, summary: ran(1, 1, 1, 1)})
+	}
+	table := gather(t, points...)
+	wantColumns(t, table, map[string]string{
+		"params.x": `'=1+1|'@x|'-2+3|-2|a,"b"|</script> \x1b[2J`,
+		"hardware": strings.Repeat("|'+gpu", 6)[1:],
+	})
+	if text := table.Text(); strings.Contains(text, "\x1b") || !strings.Contains(text, "=1+1") {
+		t.Errorf("%q", text)
+	}
+}
+
+func TestParquetHasTypedColumnsInOrderAndNullsForWhatIsMissing(t *testing.T) {
+	table := gather(t,
+		point{hardware: "=gpu", value: values.Value{Text: "4KiB", Number: "4096"}, summary: ran(7, 0.5, 1, 1)},
+		point{hardware: "fpga", summary: host.Summary{Status: sweepdir.Refused}})
+	var file bytes.Buffer
+	check(t, table.WriteParquet(&file))
+	type row struct {
+		Hardware string   `parquet:"hardware,optional"`
+		X        *int64   `parquet:"params.x"`
+		Cycles   *int64   `parquet:"cycles"`
+		Seconds  *float64 `parquet:"seconds"`
+		Best     bool     `parquet:"best,optional"`
+	}
+	rows, err := parquet.Read[row](bytes.NewReader(file.Bytes()), int64(file.Len()))
+	check(t, err)
+	if r := rows[0]; r.Hardware != "=gpu" || *r.X != 4096 || *r.Cycles != 7 || *r.Seconds != 0.5 || !r.Best || rows[1] != (row{Hardware: "fpga"}) {
+		t.Errorf("%+v", rows)
+	}
+	if got := fmt.Sprint(parquet.NewReader(bytes.NewReader(file.Bytes())).Schema().Columns()[:3]); got != "[[hardware] [params.x] [status]]" {
+		t.Errorf("the columns begin with %s", got)
+	}
+}
+
+// The folder was written by the first release. It must never be written again.
+func TestAFolderOfFormat1Opens(t *testing.T) {
+	table, err := Open("testdata/format1")
+	check(t, err)
+	wantColumns(t, table, map[string]string{
+		"pipes.link.size": "many|8|1024",
+		"status":          "refused|refused|ok",
+		"packets_read":    "||64",
+		"speedup":         "||1", // the baseline is the workload itself
+	})
+}

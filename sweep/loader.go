@@ -1,0 +1,99 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"clsim/configs"
+	"clsim/workloads"
+)
+
+// A memo computes each value once, however many goroutines ask.
+type memo[T any] struct{ values sync.Map }
+
+func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
+	once, _ := m.values.LoadOrStore(key, sync.OnceValues(compute))
+	return once.(func() (T, error))()
+}
+
+// A loader shares machines and compilations among jobs.
+type loader struct {
+	machines memo[*configs.Hardware]
+	digests  memo[string]
+}
+
+func (l *loader) load(j *job) (*workloads.Workload, *configs.Hardware, error) {
+	hardwareSettings, workloadSettings, err := workloads.SplitSettings(j.Settings)
+	if err != nil {
+		return nil, nil, err
+	}
+	w, err := workloads.Load(j.Workload, workloadSettings...)
+	if err != nil {
+		return nil, nil, err
+	}
+	hw, err := l.machines.get(fmt.Sprintf("%q %q", j.Hardware, hardwareSettings), func() (*configs.Hardware, error) {
+		return configs.Load(j.Hardware, hardwareSettings...)
+	})
+	return w, hw, err
+}
+
+// program leaves the IR in the compiler's cache, so that runs do not race to compile it.
+func (l *loader) program(w *workloads.Workload) (string, error) {
+	return l.digests.get("program "+digest(w.Name, w.Source()), func() (string, error) { return programDigest(w) })
+}
+
+// warm compiles what a job's params call for. Loading the whole job would compile too, in every
+// goroutine at once, if a setting may name a channel.
+func (l *loader) warm(j *job) {
+	_, settings, _ := workloads.SplitSettings(j.Settings)
+	settings = slices.DeleteFunc(settings, func(s configs.Setting) bool { return strings.HasPrefix(s.Key, "pipes.") })
+	// Loading the whole job meets any error again.
+	_, _ = l.digests.get(fmt.Sprintf("params %q %q", j.Workload, settings), func() (string, error) {
+		w, err := workloads.Load(j.Workload, settings...)
+		if err != nil {
+			return "", err
+		}
+		return l.program(w)
+	})
+}
+
+// hash loads a job and digests all that its result depends on. A workload's JSON has its settings
+// applied, and the digests of its data files.
+func (l *loader) hash(j *job, program func(*workloads.Workload) (string, error)) (w *workloads.Workload, hw *configs.Hardware, hash string, err error) {
+	if w, hw, err = l.load(j); err != nil {
+		return nil, nil, "", err
+	}
+	code, err := program(w)
+	if err != nil {
+		return nil, nil, "", err
+	}
+	machine, _ := l.digests.get(fmt.Sprintf("machine %p", hw), func() (string, error) { return digest(hw), nil })
+	clsim, err := build()
+	return w, hw, digest(clsim, w, code, machine, j.MaxCycles), err
+}
+
+// weigh fills in the job's hash and estimates, or its refusal.
+func (l *loader) weigh(j *job) {
+	l.warm(j)
+	w, hw, hash, err := l.hash(j, l.program)
+	if j.refusal = err; err == nil {
+		j.Hash, j.work, j.need, j.length = hash, workHash(w), memoryNeed(w, hw), likelyLength(w)
+	}
+}
+
+var errChanged = errors.New("a source, a data file, the compiler or clsim is not as it was when the sweep began")
+
+// reload loads a job, provided that its hash still holds.
+func (l *loader) reload(j *job, program func(*workloads.Workload) (string, error)) (*workloads.Workload, *configs.Hardware, error) {
+	w, hw, hash, err := l.hash(j, program)
+	switch {
+	case err != nil:
+		return nil, nil, fmt.Errorf("%v: %w: %w", j, errChanged, err)
+	case hash != j.Hash:
+		return nil, nil, fmt.Errorf("%v: %w", j, errChanged)
+	}
+	return w, hw, nil
+}

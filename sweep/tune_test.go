@@ -1,0 +1,69 @@
+package sweep
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"testing"
+
+	"clsim/host"
+	"clsim/internal/sweepdir"
+	"clsim/internal/sweeptable"
+	"clsim/mem"
+)
+
+func tune(t *testing.T, goal Goal, jobs int) *Tuning {
+	t.Helper()
+	tuning, err := Tune(t.Context(), goal, Options{Jobs: jobs})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tuning
+}
+
+func TestTuneAgreesWithAnExhaustiveSweep(t *testing.T) {
+	for _, c := range []struct {
+		workload  string
+		set, vary []string
+	}{
+		{"stream", []string{"params.packets=32", "params.groups=1"}, []string{"pipes.link.packets=1..80:1"}},
+		{"testdata/bursts.yaml", nil, []string{"pipes.a.packets=1..14:1", "pipes.b.packets=1..10:1"}},
+	} {
+		dir := t.TempDir()
+		if err := Run(t.Context(), Spec{Workload: c.workload, Hardware: []string{"r7-m260"}, Set: c.set, Vary: c.vary}, dir, Options{}); err != nil {
+			t.Fatal(err)
+		}
+		table, err := sweeptable.Open(sweepdir.Dir(dir))
+		if err != nil {
+			t.Fatal(err)
+		}
+		best, least := math.Inf(1), mem.Bytes(math.MaxInt64)
+		for _, r := range table.Rows {
+			if r.Summary.Status == host.OK {
+				best = min(best, r.Summary.Seconds)
+			}
+		}
+		for _, r := range table.Rows {
+			if r.Summary.Status == host.OK && r.Summary.Seconds <= 1.05*best {
+				least = min(least, r.Summary.PipeBytes)
+			}
+		}
+		goal := Goal{Workload: c.workload, Hardware: "r7-m260", Set: c.set, Within: 0.05}
+		got := tune(t, goal, 1)
+		report := fmt.Sprintf("%s: %v in %d runs; %d points give %d bytes", c.workload, got.Pipes, got.Runs, len(table.Rows), least)
+		if t.Log(report); got.Summary.PipeBytes != least || got.Summary.Seconds > 1.05*best || 3*got.Runs > len(table.Rows) {
+			t.Error(report)
+		}
+		if again := tune(t, goal, 3); !reflect.DeepEqual(got, again) {
+			t.Errorf("one job gives %+v but three give %+v", got, again)
+		}
+	}
+}
+
+// The join reads nothing of a block until all of it has been summed, so all of it waits in direct.
+func TestTuneFindsThatTheForkAndJoinNeedsAWholeBlock(t *testing.T) {
+	goal := Goal{Workload: "fork-join", Hardware: "r7-m260", Set: []string{"params.block=21", "params.blocks=2"}, Within: 10}
+	if got := tune(t, goal, 0); got.Pipes["direct"].Packets != 21 || got.Front != nil {
+		t.Errorf("%+v", got)
+	}
+}
