@@ -142,6 +142,6 @@ func TestAFolderOfFormat1Opens(t *testing.T) {
 		"pipes.link.size": "many|8|1024",
 		"status":          "refused|refused|ok",
 		"packets_read":    "||64",
-		"speedup":         "||1", // the baseline is the workload itself
+		"speedup":         fmt.Sprint("||", 5070.0/5950), // the two runs' cycles
 	})
 }
