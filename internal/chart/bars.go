@@ -8,6 +8,7 @@ type Bars struct {
 
 // A Bar is one row. Its point's X is not used.
 type Bar struct {
+	Group string // a heading over the rows that share it
 	Label string
 	Style int
 	Point
@@ -31,10 +32,15 @@ func (b Bars) SVG() string {
 	if b.Axis.Unit == Share || high == 0 {
 		high = 1
 	}
-	x := scale{high: high, from: Widest(labels) + 10, to: Width - Widest(notes) - 10}
+	x := scale{high: high, from: Widest(labels) + 20, to: Width - Widest(notes) - 10}
 	y := 14.0
 	for i, row := range b.Rows {
+		if row.Group != "" && (i == 0 || row.Group != b.Rows[i-1].Group) {
+			c.Text(5, y, Start, Fit(row.Group, Width-10))
+			y += 16
+		}
 		end := x.from
+		c.Rule(x.from, y-9, x.from, y+9, 100)
 		c.Tip(row.Tip, func() {
 			c.Text(x.from-5, y, End, labels[i])
 			if row.hasValue() {
@@ -48,7 +54,6 @@ func (b Bars) SVG() string {
 		})
 		y += 18
 	}
-	c.Rule(x.from, 4, x.from, y-8, 100)
 	c.Text(Width/2, y+2, Middle, b.Axis.Label)
 	return c.SVG(Width, y+12, b.Axis.Label)
 }

@@ -13,10 +13,10 @@ import (
 	"clsim/internal/report"
 )
 
-// A figure is Width units wide, which is a column of 3.4 inches, so that its type is 8 points.
+// A figure is Width units wide, which is a column of 3.4 inches, so that its type is 7.6 points.
 const (
 	Width    = 340
-	FontSize = 11
+	FontSize = 10.5
 	// LineHeight is the distance between lines of text.
 	LineHeight = 14
 )
@@ -87,19 +87,22 @@ func (c *Canvas) SVG(width, height float64, description string) string {
 	return whole.body.String() + c.body.String() + "</svg>\n"
 }
 
-// TextWidth is about how wide Helvetica sets a text.
+// TextWidth is about how wide DejaVu Sans sets a text. It is the widest font that is likely to stand
+// in for Helvetica.
 func TextWidth(text string) float64 {
 	ems := 0.0
 	for _, r := range report.Escape(text) {
 		switch {
 		case strings.ContainsRune(" .,:;'!|()[]/-*ijlftrI", r):
-			ems += 0.31
+			ems += 0.36
 		case strings.ContainsRune("mwMW%…", r) || r >= 0x2e80:
-			ems += 0.92
+			ems += 1
+		case strings.ContainsRune("<=>+×#", r):
+			ems += 0.84
 		case r >= 'A' && r <= 'Z':
-			ems += 0.7
+			ems += 0.72
 		default:
-			ems += 0.56
+			ems += 0.63
 		}
 	}
 	return ems * FontSize

@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Lines is a chart of one quantity against another.
@@ -61,20 +62,21 @@ func (l Lines) SVG() string {
 	x.from, x.to = left+10, right-max(10, Widest(formatAll(xs, l.X.Unit))/2-4)
 
 	top := l.marks(&c, x, key.y+6)
-	top = l.failures(&c, x, top) + 8
-	y.from, y.to = top+plotHeight, top
+	top = l.failures(&c, x, left, top) + 8
+	bottom := top + plotHeight
+	y.from, y.to = bottom-5, top // a mark at zero stays clear of the labels
 	for _, tick := range ticks {
 		c.Rule(left, y.at(tick), right, y.at(tick), 14)
 		c.Text(left-4, y.at(tick), End, l.Y.Unit.Format(tick))
 	}
-	c.Rule(left, y.to, left, y.from, 100)
-	c.Rule(left, y.from, right, y.from, 100)
+	c.Rule(left, top, left, bottom, 100)
+	c.Rule(left, bottom, right, bottom, 100)
 	c.sideLabel(y.to, y.from, l.Y.Label+logNote(y))
-	l.keyAxis(&c, x, xs, y.from)
+	l.keyAxis(&c, x, xs, bottom)
 	for _, s := range l.Series {
 		c.Tint(s.Style, func() { s.draw(&c, x, y) })
 	}
-	return c.SVG(Width, y.from+36, l.Y.Label+" against "+l.X.Label)
+	return c.SVG(Width, bottom+36, l.Y.Label+" against "+l.X.Label)
 }
 
 func logNote(s scale) string {
@@ -101,21 +103,21 @@ func (s Series) hasFailures() bool {
 	return slices.ContainsFunc(s.Points, func(p Point) bool { return !p.hasValue() })
 }
 
-const failureRow = 11
+const failureRow = 13
 
-// marks gives each label a row, from the leftmost down, and sets it to the left of its line where
+// marks gives each label a row, from the rightmost down, and sets it to the left of its line where
 // it fits, so that labels and lines seldom cross. It returns where the rows end.
 func (l Lines) marks(c *Canvas, x scale, top float64) float64 {
 	marks := slices.DeleteFunc(slices.Clone(l.Marks), func(m Mark) bool { return m.X < x.low || m.X > x.high })
 	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Compare(b.X, a.X) })
-	bottom := top + float64(len(marks))*(LineHeight-2) + 8 + plotHeight
+	bottom := top + float64(len(marks))*LineHeight + 8 + plotHeight
 	for _, s := range l.Series {
 		if s.hasFailures() {
 			bottom += failureRow
 		}
 	}
 	for _, m := range marks {
-		at, label := x.at(m.X), Fit(m.Label, Width/2-10)
+		at, label := x.at(m.X), Fit(m.Label, max(x.at(m.X), Width-x.at(m.X))-9)
 		c.Tint(m.Style, func() {
 			c.Add(`<path d="M%v %vV%v" stroke="currentColor" stroke-width="0.9" stroke-dasharray="1 2"/>`, at, top, bottom)
 		})
@@ -124,25 +126,27 @@ func (l Lines) marks(c *Canvas, x scale, top float64) float64 {
 		} else {
 			c.Text(at+3, top+5, Start, label)
 		}
-		top += LineHeight - 2
+		top += LineHeight
 	}
 	return top
 }
 
-func (l Lines) failures(c *Canvas, x scale, top float64) float64 {
+func (l Lines) failures(c *Canvas, x scale, left, top float64) float64 {
 	for _, s := range l.Series {
 		if !s.hasFailures() {
 			continue
 		}
+		c.Add(`<rect x="%v" y="%v" width="%v" height="%v" fill-opacity="0.06"/>`, left, top, Width-6-left, failureRow-1)
+		machine, _, _ := strings.Cut(s.Name, ", ")
+		c.Text(left-4, top+6, End, Fit(machine, left-5))
 		c.Tint(s.Style, func() {
-			c.mark(x.from-16, top+5, s.Style, Plain) // says whose row it is in grey too
 			for _, p := range s.Points {
 				at := x.from
 				if !s.Level {
 					at = x.at(p.X)
 				}
 				if !p.hasValue() {
-					c.point(at, top+5, s.Style, p)
+					c.point(at, top+6, s.Style, p)
 				}
 			}
 		})

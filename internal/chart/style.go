@@ -53,8 +53,8 @@ func (c *Canvas) mark(x, y float64, style int, state State) {
 	case Dropped:
 		c.Add(`<path class="paper" d="M%v %v%v" fill="#fff" stroke="currentColor" stroke-width="1.1"/>`, x, y, shape)
 	default:
-		strokes := map[State]string{Deadlocked: "m-3-3l6 6m0-6l-6 6", Refused: "m-3.5 0h7", Failed: "m-3.5 0h7m-3.5-3.5v7"}
-		c.Add(`<path d="M%v %v%v" fill="none" stroke="currentColor" stroke-width="1.6"/>`, x, y, strokes[state])
+		strokes := map[State]string{Deadlocked: "m-3-3l6 6m0-6l-6 6", Refused: "m-2.3 2.3a3.25 3.25 0 1 1 4.6-4.6a3.25 3.25 0 1 1-4.6 4.6l4.6-4.6", Failed: "m-3.5 0h7m-3.5-3.5v7"}
+		c.Add(`<path d="M%v %v%v" fill="none" stroke="currentColor" stroke-width="1.3"/>`, x, y, strokes[state])
 	}
 }
 
@@ -67,7 +67,7 @@ func (c *Canvas) target(x, y float64) {
 type legend struct {
 	canvas *Canvas
 	x, y   float64
-	used   bool
+	used   bool // the line has entries
 }
 
 func (l *legend) add(symbolWidth float64, label string, symbol func(x, y float64)) {
@@ -78,11 +78,14 @@ func (l *legend) add(symbolWidth float64, label string, symbol func(x, y float64
 	}
 	symbol(l.x+symbolWidth/2, l.y-4)
 	l.canvas.Text(l.x+symbolWidth+4, l.y-4, Start, label)
-	l.x += width + 11
+	l.x += width + 8
 }
 
 // states explains the symbols that points use.
 func (l *legend) states(points []Point) {
+	if slices.ContainsFunc(points, func(p Point) bool { return p.State > Best }) {
+		l.used = false // several get a line of their own
+	}
 	for state := Best; state <= Failed; state++ {
 		if slices.ContainsFunc(points, func(p Point) bool { return p.State == state }) {
 			l.add(12, state.String(), func(x, y float64) { l.canvas.mark(x, y, 0, state) })

@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,14 +21,6 @@ type Figure struct {
 
 // mostLines and mostBars are how many one figure can show clearly.
 const mostLines, mostBars = 6, 24
-
-// A key is a varied key and the values that it took.
-type key struct {
-	place   int
-	name    string
-	values  []Value
-	numeric bool
-}
 
 // Figures draws a sweep: each measure against the main key, a heat map of time over the two main
 // keys, and time against each other key. time.svg is always first, unless there are no points.
@@ -60,7 +53,7 @@ func Figures(s Sweep) []Figure {
 		}
 		for _, machine := range machines {
 			if h := s.heat(time, machine, keys[0], keys[1]); len(h.Cells) > 0 {
-				add("heat-"+machine, fmt.Sprintf("Time on %s against %s and %s.", h.Title, h.X, h.Y), h.SVG())
+				add("heat-"+machine, fmt.Sprintf("Time on %s against %s and %s.", h.Title, keys[0].name, keys[1].name), h.SVG())
 			}
 		}
 		for _, k := range keys[1:] {
@@ -72,48 +65,6 @@ func Figures(s Sweep) []Figure {
 }
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
-
-// rankedKeys are the keys that took several values: numeric ones first, then those with most values.
-func (s *Sweep) rankedKeys() (keys []key) {
-	for place, name := range s.Keys {
-		k, seen := key{place: place, name: name, numeric: true}, map[string]bool{"": true}
-		for _, p := range s.Points {
-			if v := p.Values[place]; !seen[v.Text] {
-				k.values, k.numeric, seen[v.Text] = append(k.values, v), k.numeric && v.Number != nil, true
-			}
-		}
-		if k.numeric {
-			slices.SortStableFunc(k.values, func(a, b Value) int { return cmp.Compare(*a.Number, *b.Number) })
-		}
-		if len(k.values) > 1 {
-			keys = append(keys, k)
-		}
-	}
-	slices.SortStableFunc(keys, func(a, b key) int {
-		if a.numeric != b.numeric {
-			return map[bool]int{true: -1, false: 1}[a.numeric]
-		}
-		return len(b.values) - len(a.values)
-	})
-	return keys
-}
-
-func (k key) axis() chart.Axis {
-	a := chart.Axis{Label: k.name}
-	switch k.name {
-	case "pipes.*.size":
-		a.Label = "Pipe size"
-	case "pipes.*.packets":
-		a.Label = "Pipe capacity in packets"
-	}
-	inBytes := func(v Value) bool {
-		return !strings.HasPrefix(v.Text, "0x") && strings.HasSuffix(strings.ToUpper(v.Text), "B")
-	}
-	if k.numeric && (strings.HasSuffix(k.name, ".size") && !strings.HasPrefix(k.name, "params.") || slices.ContainsFunc(k.values, inBytes)) {
-		a.Unit = chart.Bytes
-	}
-	return a
-}
 
 // A slice is points that differ only in some keys.
 type slice struct {
@@ -164,12 +115,13 @@ func (s *Sweep) against(m measure, k key) (caption, svg string) {
 	bars := chart.Bars{Axis: m.Axis}
 	for style, g := range groups {
 		for _, p := range g.points {
-			label := g.label()
-			if k.place >= 0 && p.Values[k.place].Text != "" {
-				label += ", " + p.Values[k.place].Text
+			point, ok := s.plot(m, p)
+			bar := chart.Bar{Label: p.Machine, Style: style, Point: point}
+			if k.place >= 0 {
+				bar.Group, bar.Label = g.label(), cmp.Or(p.Values[k.place].Text, none)
 			}
-			if point, ok := s.plot(m, p); ok {
-				bars.Rows = append(bars.Rows, chart.Bar{Label: label, Style: style, Point: point})
+			if ok {
+				bars.Rows = append(bars.Rows, bar)
 			}
 		}
 	}
@@ -204,7 +156,8 @@ func (s *Sweep) lines(m measure, k key, groups []slice) chart.Lines {
 	return lines
 }
 
-// capacity is the value of k that equals the last cache's size, where k is a size or counts packets.
+// capacity is the value of k at which the varied pipes together are as large as the last cache. For
+// another key in bytes it is the cache's size.
 func (g slice) capacity(k key) (chart.Mark, bool) {
 	ran := slices.DeleteFunc(slices.Clone(g.points), func(p *Point) bool { return !p.ran() || p.Values[k.place].Number == nil })
 	if len(ran) == 0 || ran[0].Summary.LLCBytes == 0 || strings.HasPrefix(k.name, "hardware.") {
@@ -213,8 +166,10 @@ func (g slice) capacity(k key) (chart.Mark, bool) {
 	first, last := ran[0], ran[len(ran)-1]
 	size := first.Summary.LLCBytes
 	mark := chart.Mark{X: float64(size), Label: first.Machine + " cache, " + human.Bytes(size)}
-	if grown := float64(last.Summary.PipeBytes - first.Summary.PipeBytes); strings.HasSuffix(k.name, ".packets") && grown != 0 {
-		mark.X *= (*last.Values[k.place].Number - *first.Values[k.place].Number) / grown
+	if grown := float64(last.Summary.PipeBytes - first.Summary.PipeBytes); strings.HasPrefix(k.name, "pipes.") && grown != 0 {
+		if perByte := (*last.Values[k.place].Number - *first.Values[k.place].Number) / grown; math.Abs(perByte-1) > 0.05 {
+			mark.X, mark.Label = mark.X*perByte, "pipes fill "+mark.Label
+		}
 		return mark, true
 	}
 	return mark, k.axis().Unit == chart.Bytes
@@ -232,18 +187,4 @@ func (s *Sweep) heat(m measure, machine string, x, y key) chart.Heat {
 		}
 	}
 	return h
-}
-
-func (k key) labels() (labels []string) {
-	for _, v := range k.values {
-		if k.axis().Unit == chart.Bytes {
-			v.Text = chart.Bytes.Format(*v.Number)
-		}
-		labels = append(labels, v.Text)
-	}
-	return labels
-}
-
-func (k key) index(p *Point) int {
-	return slices.IndexFunc(k.values, func(v Value) bool { return v.Text == p.Values[k.place].Text })
 }

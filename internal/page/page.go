@@ -22,6 +22,7 @@ type document struct {
 	Failure  string
 	Warnings []string
 	Facts    []fact
+	Panels   []section // side by side where there is room
 	Sections []section
 	Footer   string
 }
@@ -42,6 +43,9 @@ func (s section) Empty() bool {
 	}
 	return rows+len(s.Figures) == 0
 }
+
+// Wide says that the section cannot share the page's width.
+func (s section) Wide() bool { return len(s.Figures) > 0 && s.Figures[0].Width > 480 }
 
 type figure struct {
 	Caption string

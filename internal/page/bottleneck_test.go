@@ -1,0 +1,62 @@
+package page
+
+import (
+	"strings"
+	"testing"
+
+	"clsim/host"
+)
+
+func wantSentence(t *testing.T, r *host.Result, want string) {
+	t.Helper()
+	got := newRun(r).bottleneck()
+	if t.Log(got); !strings.Contains(got, want) {
+		t.Errorf("want %q", want)
+	}
+}
+
+func TestTheSentenceNamesAKernelsBuiltInBottleneck(t *testing.T) {
+	for launch, want := range map[string]string{
+		"kernel: arithmetic, global: [2048], local: [64]": "instruction issue in kernel arithmetic",
+		"kernel: scan, global: [65536], local: [64]":      "DRAM bandwidth",
+		"kernel: chase":                                  "memory access in kernel chase",
+		"kernel: nothing, repeat: 20":                    "the cost of launching",
+		"kernel: conflict, global: [1024], local: [64]":  "bank conflicts in kernel conflict",
+		"kernel: count, global: [512], local: [64]":      "atomics in kernel count",
+		"kernel: lopsided, global: [1024], local: [256]": "barriers in kernel lopsided",
+	} {
+		wantSentence(t, simulate(t, limits(t, "", launch+", args: [data]")), want)
+	}
+}
+
+func TestTheSentenceNamesTheSlowerEndOfAPipeOrElseItsCapacity(t *testing.T) {
+	for _, c := range []struct{ packets, producer, consumer, want string }{
+		{"4", "2000, 1", "0, 1", "instruction issue in kernel produce"},
+		{"4", "0, 1", "2000, 1", "instruction issue in kernel consume"},
+		// The two work at different points of a burst of 8, so they overlap only if the pipe holds one.
+		{"1", "20000, 8", "20000, 8", "the capacity of pipe link, 1 packet"},
+		{"16", "20000, 8", "20000, 8", "instruction issue"},
+	} {
+		wantSentence(t, simulate(t, limits(t, "link: {packets: "+c.packets+"}",
+			"kernel: produce, queue: a, args: [link, "+c.producer+"]", "kernel: consume, queue: b, args: [link, "+c.consumer+", data]")), c.want)
+	}
+}
+
+func TestAPacketThatGoesRoundARingIsLimitedByLatency(t *testing.T) {
+	wantSentence(t, ring(t), "the time that packets take from kernel to kernel")
+}
+
+func TestADeadlockNamesTheFullPipe(t *testing.T) {
+	wantSentence(t, simulate(t, limits(t, "link: {packets: 4}",
+		"kernel: produce, args: [link, 0, 1]", "kernel: consume, args: [link, 0, 1, data]")), "with pipe link full.")
+}
+
+func TestTheOneCellThatNeverWaitsIsNamedWithItsLoop(t *testing.T) {
+	r := cells(16, "cell[5][9]")
+	wantSentence(t, r, "kernel cell[5][9]: the pipeline at grid.cl:9 starts an iteration every 3 cycles (sum is carried from line 12)")
+	loop := &r.Launches[1+5*16+9].Loops[0]
+	loop.Interval = 1
+	wantSentence(t, r, "the width of kernel cell[5][9]")
+	loop.StallShare = 0.6
+	wantSentence(t, r, "memory in kernel cell[5][9]")
+}

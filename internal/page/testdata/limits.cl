@@ -1,0 +1,73 @@
+// Kernels that each have one bottleneck by construction.
+
+float churn(float x, int steps) {
+    for (int i = 0; i < steps; i++) x = x * x + 0.1f;
+    return x;
+}
+
+kernel void arithmetic(global uint *data) { data[get_global_id(0)] = churn(get_global_id(0), 2000); }
+
+// Each read is of a new line, and many are in flight.
+kernel void scan(global uint *data) {
+    if (data[16 * get_global_id(0)]) data[0] = 1;
+}
+
+// Each read needs the one before.
+kernel void chase(global uint *data) {
+    uint at = 0;
+    for (int i = 0; i < 300; i++) at += data[at] + 64;
+    data[0] = at;
+}
+
+kernel void nothing(global uint *data) {}
+
+// All lanes use one bank.
+kernel void conflict(global uint *data) {
+    local uint table[64 * 32];
+    uint sum = 0, mine = get_local_id(0) * 32;
+    table[mine] = mine;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = 0; i < 200; i++) sum += table[(mine + 32 * i) % (64 * 32)];
+    data[get_global_id(0)] = sum;
+}
+
+kernel void count(global uint *data) {
+    uint seen = 0;
+    for (int i = 0; i < 50; i++) seen = atomic_xchg(data, seen + 1);
+}
+
+// One wavefront works while the others wait.
+kernel void lopsided(global uint *data) {
+    float x = get_local_id(0) < 64 ? churn(get_local_id(0), 2000) : 0;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    data[get_global_id(0)] = x;
+}
+
+// A writer and a reader that work before every burst of packets.
+kernel void produce(write_only pipe float out, int steps, int burst) {
+    float x = 0.1f;
+    for (int i = 0; i < 32; i++) {
+        if (i % burst == 0) x = churn(x, steps);
+        while (write_pipe(out, &x)) {}
+    }
+}
+
+kernel void consume(read_only pipe float in, int steps, int burst, global uint *data) {
+    float x, sum = 0;
+    for (int i = 0; i < 32; i++) {
+        while (read_pipe(in, &x)) {}
+        sum += x;
+        if (i % burst == burst / 2) sum = churn(sum, steps);
+    }
+    data[0] = sum;
+}
+
+// One packet goes round, so each kernel waits while the others have it.
+kernel void pass(read_only pipe float in, write_only pipe float out, int first) {
+    float x = 0;
+    for (int i = 0; i < 32; i++) {
+        if (!first || i > 0) while (read_pipe(in, &x)) {}
+        while (write_pipe(out, &x)) {}
+    }
+    if (first) while (read_pipe(in, &x)) {}
+}
