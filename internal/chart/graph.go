@@ -15,7 +15,7 @@ type Graph struct {
 // An Edge joins two different nodes.
 type Edge struct {
 	From, To int
-	Unused   bool // drawn dashed
+	Unused   bool // drawn dashed and without a head, as its direction is a guess
 }
 
 // A slot is a place in a layer, for a node or for an edge that passes through.
@@ -172,9 +172,12 @@ func (g Graph) arrow(c *Canvas, e Edge, route []*slot, upwards bool, y func(*slo
 			c.Add(`<path d="M%v %vv%v"/>`, x2, y2, g.Height)
 		}
 	}
-	if last := len(route) - 1; upwards {
+	switch last := len(route) - 1; {
+	case e.Unused:
+		c.Add(`</g></g>`)
+	case upwards:
 		c.Add(`</g><path d="M%v %vl-3.5 6h7z"/></g>`, port(route[0], route[1]), y(route[0])+g.Height)
-	} else {
+	default:
 		c.Add(`</g><path d="M%v %vl-3.5-6h7z"/></g>`, port(route[last], route[last-1]), y(route[last]))
 	}
 }

@@ -56,7 +56,7 @@ func (r *run) deadlock() string {
 	for _, name := range slices.Sorted(maps.Keys(r.Pipes)) {
 		if p := r.Pipes[name]; p.Unread >= int64(p.Packets) {
 			full = append(full, name)
-		} else if p.Unread == 0 && p.FailedReads > 0 {
+		} else if p.Unread == 0 && (p.FailedReads > 0 || p.EmptyCycles > 0) {
 			empty = append(empty, name)
 		}
 	}

@@ -49,6 +49,7 @@ func TestAPacketThatGoesRoundARingIsLimitedByLatency(t *testing.T) {
 func TestADeadlockNamesTheFullPipe(t *testing.T) {
 	wantSentence(t, simulate(t, limits(t, "link: {packets: 4}",
 		"kernel: produce, args: [link, 0, 1]", "kernel: consume, args: [link, 0, 1, data]")), "with pipe link full.")
+	wantSentence(t, simulate(t, "fork-join", "params.block=100"), "with pipe direct full and pipe ")
 }
 
 func TestTheOneCellThatNeverWaitsIsNamedWithItsLoop(t *testing.T) {

@@ -56,7 +56,7 @@ func (v view) graph() section {
 	})
 	note := "A kernel's bar is where its time went. A pipe has its capacity in packets after its name; its bar is its mean fill, with a tick at the peak."
 	if slices.ContainsFunc(g.Edges, func(e chart.Edge) bool { return e.Unused }) {
-		note += " A dashed arrow has had no call."
+		note += " A dashed line has carried no packet."
 	}
 	return section{Title: "Kernels and pipes", Note: note, Figures: []figure{wide(&c, width, bottom+4, "Kernels and the pipes between them")}}
 }

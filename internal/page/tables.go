@@ -82,7 +82,7 @@ func (r *run) pipeSection(v view) section {
 }
 
 func (r *run) memory() section {
-	caches := table{Head: []string{"Cache", "Reads", "Hit rate", "Writes", "Atomics", "Write-backs", "Waits for a miss register"}, TextColumns: 1}
+	caches := table{Head: []string{"Cache", "Reads", "Hit rate", "Writes", "Atomics", "Write-backs", "MSHR stalls"}, TextColumns: 1}
 	for _, c := range r.Totals.Caches {
 		caches.Rows = append(caches.Rows, row{Cells: []string{
 			c.Name, human.Int(c.Reads), rate(c.ReadHitRate), human.Int(c.Writes), human.Int(c.Atomics), human.Int(c.WriteBacks), human.Int(c.MSHRStalls),

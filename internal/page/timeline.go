@@ -81,7 +81,11 @@ func (r *run) timeline(fold func(string) string) section {
 			s.draw(&c, name, left+s.start*scale, y, max(0.6, (s.end-s.start)*scale-0.6))
 		}
 	}
-	return section{Title: "Timeline", Figures: []figure{{SVG: trusted(c.SVG(chart.Width, bottom+18, "When each launch ran"))}}}
+	s := section{Title: "Timeline", Figures: []figure{{SVG: trusted(c.SVG(chart.Width, bottom+18, "When each launch ran"))}}}
+	if slices.ContainsFunc(r.Launches, func(l host.LaunchResult) bool { return l.Ended && !l.Measured && !l.Autorun }) {
+		s.Note = "Light blue launches are not measured."
+	}
+	return s
 }
 
 // merge joins like launches that overlap or are too short to see, so that a row has few bars.
