@@ -41,31 +41,77 @@ func (q *Queue) prepareAutorun(p *Program) ([]*Event, error) {
 	return events, nil
 }
 
-// startAutorun comes just before a launch is sent. Its program's autorun kernels go ahead of it, and
-// are counted from the first measured launch on.
+// A window is the part of an autorun kernel's life that is measured: from the first measured launch
+// to the end of the last.
+type window struct {
+	open          bool
+	before, after []Loop // its counters at the two edges
+}
+
+// startAutorun comes just before a launch is sent. Its program's autorun kernels go ahead of it.
 func (e *Event) startAutorun() {
+	m := e.queue.machine
 	for _, a := range e.queue.device.autorun[e.program] {
-		if a.stage == queued {
-			a.send()
-		}
 		if e.measured && !a.counted {
 			a.counted = true
 			a.forgetCounts()
+			if a.stage != queued {
+				m.noteLoops(a, &a.window.before)
+			}
 		}
-		if m := e.queue.machine; e.measured && !a.timed {
-			a.timed, m.timed = true, append(m.timed, a)
+		if e.measured && !a.window.open {
+			a.window.open, m.windows = true, append(m.windows, a)
 			a.usePipes(1)
+		}
+		if a.stage == queued {
+			a.send()
 		}
 	}
 }
 
-// stopTimingAutorun follows the last measured launch, so that what comes after it adds no stalls.
-func (m *Machine) stopTimingAutorun() {
-	for _, a := range m.timed {
-		a.timed = false
+// closeWindows follows the last measured launch, so that what comes after it adds no stalls.
+func (m *Machine) closeWindows() {
+	for _, a := range m.windows {
+		a.window.open = false
 		a.usePipes(-1)
+		m.noteLoops(a, &a.window.after)
 	}
-	m.timed = nil
+	m.windows = nil
+}
+
+// noteLoops pauses the engine, since only then can a device bring its counters up to date.
+func (m *Machine) noteLoops(a *Event, into *[]Loop) {
+	if a.queue.device.pipelined {
+		m.notes = append(m.notes, func() { *into = slices.Clone(a.launch.Stats.Loops) })
+		m.engine.Stop()
+	}
+}
+
+// updateCounters brings those of unfinished launches up to date.
+func (m *Machine) updateCounters() {
+	for _, p := range m.devices {
+		p.model.Describe()
+	}
+	for _, note := range m.notes {
+		note()
+	}
+	m.notes = nil
+}
+
+// measuredLoops are a copy, since the device may go on counting in its own.
+func (e *Event) measuredLoops() []Loop {
+	loops := slices.Clone(e.launch.Stats.Loops)
+	if !e.window.open {
+		copy(loops, e.window.after)
+	}
+	for i, before := range e.window.before {
+		l := &loops[i]
+		l.Iterations -= before.Iterations
+		l.BusyCycles -= before.BusyCycles
+		l.StallCycles -= before.StallCycles
+		l.StallShare = float64(l.StallCycles) / float64(max(l.BusyCycles, 1))
+	}
+	return loops
 }
 
 func (e *Event) forgetCounts() {

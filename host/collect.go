@@ -12,9 +12,7 @@ import (
 
 // Result is the counters so far, with the status and message of the latest Finish.
 func (m *Machine) Result() *Result {
-	for _, p := range m.devices {
-		p.model.Describe() // brings unfinished launches' counters up to date
-	}
+	m.updateCounters()
 	r := &Result{
 		Schema: Schema, Summary: Summary{Status: OK}, Warnings: m.warnings(),
 		Pipes: map[string]PipeResult{}, Launches: make([]LaunchResult, 0, len(m.events)), RAM: m.ramResult(),
@@ -131,7 +129,7 @@ func (e *Event) result() LaunchResult {
 	if start, end, started := e.span(); started {
 		r.StartCycle, r.EndCycle, r.Seconds = &start, &end, e.queue.device.seconds(end-start)
 	}
-	r.Loops = slices.Clone(r.Loops) // the device may go on counting in its own
+	r.Loops = e.measuredLoops()
 	account := m.newAccount()
 	e.chargeTo(account)
 	r.Traffic = m.traffic(account, r.Seconds)
@@ -215,6 +213,9 @@ func (p *Pipe) result() PipeResult {
 		Packets: p.spec.Packets, PacketBytes: p.spec.PacketBytes, Placement: p.spec.Placement, Protocol: p.spec.Protocol,
 		FullCycles: clock.Cycle(spent[full]), EmptyCycles: clock.Cycle(spent[empty]),
 		Unread: p.unread(), PeakFill: stats.PeakFill, MeanFill: stats.MeanFill, LostSwaps: stats.LostSwaps,
+	}
+	if p.users == 0 && p.meanFill != nil {
+		r.MeanFill = *p.meanFill
 	}
 	if p.onChip() {
 		r.Protocol = ""

@@ -71,6 +71,9 @@ func (m *Machine) watch(ctx context.Context) *Failure {
 		if clock.Now() >= limit {
 			return &Failure{Status: Limit, Message: m.survey().limitReached()}
 		}
+		if m.notes != nil {
+			m.updateCounters()
+		}
 		m.engine.RunUntil(clock.Time(min(clock.Now()+sliceCycles, limit)))
 		switch {
 		case m.fault != nil:

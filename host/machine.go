@@ -56,7 +56,8 @@ type Machine struct {
 	named               map[string]int // how many launches have each name
 	unfinished          int            // autorun kernels aside
 	toMeasure           int            // those of them that are measured
-	timed               []*Event       // autorun kernels
+	windows             []*Event       // the autorun kernels whose windows are open
+	notes               []func()       // to be taken before the engine goes on
 	groups, groupsEnded int64
 
 	fault   *Failure

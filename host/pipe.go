@@ -39,8 +39,9 @@ type Pipe struct {
 	ends     []*pipeEnd
 
 	// The times count only while measured launches use the pipe.
-	users int
-	spent times // less the model's own sums, while there are users
+	users    int
+	spent    times    // less the model's own sums, while there are users
+	meanFill *float64 // when the last user left
 }
 
 // times are how long a pipe was in each of these states.
@@ -137,7 +138,8 @@ func (t times) plus(sign int, s pipes.Stats) times {
 // addUsers notes that a measured launch starts (1) or stops (-1) using the pipe.
 func (p *Pipe) addUsers(change int) {
 	if p.users == 0 || p.users+change == 0 {
-		p.spent = p.spent.plus(-change, p.stats())
+		now := p.stats()
+		p.spent, p.meanFill = p.spent.plus(-change, now), &now.MeanFill
 	}
 	p.users += change
 }

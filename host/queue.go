@@ -34,7 +34,7 @@ type Event struct {
 	ordinal  int // among the launches of its name, from 1
 	measured bool
 	counted  bool      // its traffic and pipe calls are: it is measured, or autorun beside one that is
-	timed    bool      // it is autorun, and among its pipes' users
+	window   window    // of an autorun kernel
 	uses     []pipeUse // by handle
 	ends     []*pipeEnd
 	stage    stage
@@ -191,7 +191,7 @@ func (m *Machine) complete(c completion) {
 	m.groupsEnded += e.groups()
 	if e.measured {
 		if m.toMeasure--; m.toMeasure == 0 {
-			m.stopTimingAutorun()
+			m.closeWindows()
 		}
 	}
 	for _, next := range e.followers {

@@ -81,6 +81,7 @@ func TestAMistakeAboutAChannelIsRefusedAtItsLine(t *testing.T) {
 		}
 		wantError(t, rest, err, "w.yaml:3", want)
 	}
+	withChannels(t, spread)
 	_, err := Load("w.yaml", settings(t, "pipes.plane.packets=1")...)
 	wantError(t, "a setting", err, "--set pipes.plane.packets=1", `did you mean "plain"?`)
 

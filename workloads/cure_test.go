@@ -11,7 +11,7 @@ import (
 )
 
 // overlapping has a preset of each type that runs kernels side by side.
-var overlapping = []string{"r9nano"}
+var overlapping = []string{"r9nano", "de5net"}
 
 func deadlockOn(t *testing.T, preset, name, settings string, phrases ...string) *host.Result {
 	t.Helper()
@@ -135,6 +135,12 @@ func TestAnAutorunKernelThatReturnsIsRestartedAndIdleOnesHarmNothing(t *testing.
 		}
 		if r.Summary.Cycles != *ask.EndCycle-*ask.StartCycle || r.Pipes["replies"].Written != 3 || len(r.Warnings) != 0 {
 			t.Errorf("%s: the warm-up was counted, or there are warnings: %+v, %q", preset, r.Summary, r.Warnings)
+		}
+
+		for _, loop := range square.Loops {
+			if loop.BusyCycles > r.Summary.Cycles+1 || loop.Iterations > 3 {
+				t.Errorf("%s: in %d measured cycles, %+v", preset, r.Summary.Cycles, loop)
+			}
 		}
 
 		r = deadlockOn(t, preset, "w.yaml", "params.answers=4", "square, at w.yaml:11, waits to read pipe questions, which ask #2 writes")
