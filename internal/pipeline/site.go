@@ -151,8 +151,11 @@ func (s *site) stride(l *ir.Loop) (stride int64, steady bool) {
 	return stride, true
 }
 
-// mayRepeat reports whether a site's addresses depend on data, or stay the same over a loop or
-// over neighbouring work-items. That is when a compiler gives it a cache.
+// losesBits are operations that give one result for many inputs.
+var losesBits = []ir.Op{ir.OpAnd, ir.OpRemS, ir.OpRemU, ir.OpDivS, ir.OpDivU, ir.OpShrS, ir.OpShrU}
+
+// mayRepeat reports whether a site's addresses depend on data, wrap round, or stay the same over a
+// loop or over neighbouring work-items. That is when a compiler gives it a cache.
 func (c *compiler) mayRepeat(s *site) bool {
 	moves, byItem := map[*ir.Loop]bool{}, c.Single
 	seen := map[*ir.Value]bool{}
@@ -161,7 +164,7 @@ func (c *compiler) mayRepeat(s *site) bool {
 		switch {
 		case seen[v]:
 			continue
-		case v.Op == ir.OpLoad || v.HasEffect():
+		case v.Op == ir.OpLoad || v.HasEffect() || slices.Contains(losesBits, v.Op) && v.Block.Loop == s.Block.Loop:
 			return true
 		case v.Op == ir.OpItem:
 			byItem = byItem || ir.Query(v.Imm) == ir.GlobalID || ir.Query(v.Imm) == ir.LocalID
