@@ -49,7 +49,9 @@ func TestTheH100WorkloadsEqualPoCL(t *testing.T) {
 		t.Run(c.name+"/"+strings.Fields(c.params)[0], func(t *testing.T) {
 			t.Parallel()
 			w := load(t, h100Workload(c.name), c.params)
-			h100.simulate(t, w).equals(t, onPoCL(t, w), c.tolerance)
+			want := onPoCL(t, w)
+			h100.simulate(t, w).equals(t, want, c.tolerance)
+			arria10.simulate(t, w).equals(t, want, c.tolerance)
 		})
 	}
 	files, err := filepath.Glob(h100Workload("*"))
@@ -95,7 +97,7 @@ func TestTheRingDeliversEveryChunkOnce(t *testing.T) {
 			}
 		}
 	}
-	eachGPU(t, func(t *testing.T, g gpu) {
+	eachMachine(t, func(t *testing.T, g machine) {
 		r := g.simulate(t, load(t, h100Workload("ring"), "kib=128 total_mib=1 groups=10"))
 		r.holds(t, "total", []uint32{total, 0}, exact)
 		r.holds(t, "tickets", lines(chunks+producers, chunks+consumers), exact)

@@ -38,26 +38,26 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// A gpu is a preset and the width of its wavefronts.
-type gpu struct {
+// A machine is a preset and the size of its sub-groups.
+type machine struct {
 	preset string
 	width  int
 }
 
-var h100, r9nano = gpu{"h100", 32}, gpu{"r9nano", 64}
+var h100, r9nano, arria10 = machine{"h100", 32}, machine{"r9nano", 64}, machine{"arria10", 1}
 
-func eachGPU(t *testing.T, test func(t *testing.T, g gpu)) {
-	for _, g := range []gpu{h100, r9nano} {
+func eachMachine(t *testing.T, test func(t *testing.T, g machine)) {
+	for _, g := range []machine{h100, r9nano, arria10} {
 		t.Run(g.preset, func(t *testing.T) { test(t, g) })
 	}
 }
 
-// eachClangAndGPU sets the environment, so its test cannot be parallel.
-func eachClangAndGPU(t *testing.T, test func(t *testing.T, g gpu)) {
+// eachClangAndMachine sets the environment, so its test cannot be parallel.
+func eachClangAndMachine(t *testing.T, test func(t *testing.T, g machine)) {
 	for _, clang := range []string{"clang-14", "clang-16", "clang-19"} {
 		t.Run(clang, func(t *testing.T) {
 			t.Setenv("CLSIM_CLANG", clang)
-			eachGPU(t, test)
+			eachMachine(t, test)
 		})
 	}
 }
@@ -110,14 +110,14 @@ type run struct {
 	printed  string
 }
 
-func (g gpu) hardware(t *testing.T) *configs.Hardware {
+func (g machine) hardware(t *testing.T) *configs.Hardware {
 	t.Helper()
 	hw, err := configs.Load(g.preset)
 	check(t, err)
 	return hw
 }
 
-func (g gpu) simulate(t *testing.T, w *workloads.Workload) run {
+func (g machine) simulate(t *testing.T, w *workloads.Workload) run {
 	t.Helper()
 	var printed strings.Builder
 	outcome, err := workloads.Run(t.Context(), w, g.hardware(t), host.Options{Printf: &printed, MaxCycles: 1e8})

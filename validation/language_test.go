@@ -14,7 +14,7 @@ func TestTheLanguageEqualsPoCLThroughEveryClang(t *testing.T) {
 		t.Run(file, func(t *testing.T) {
 			w := loadCases(t, file, "-cl-std=CL1.2")
 			want := onPoCL(t, w)
-			eachClangAndGPU(t, func(t *testing.T, g gpu) { g.simulate(t, w).equals(t, want, exact) })
+			eachClangAndMachine(t, func(t *testing.T, g machine) { g.simulate(t, w).equals(t, want, exact) })
 		})
 	}
 }
@@ -25,7 +25,7 @@ func TestRangesArgumentsAndPrintfEqualPoCL(t *testing.T) {
 	if want.Printed == "" {
 		t.Fatal("PoCL printed nothing")
 	}
-	eachClangAndGPU(t, func(t *testing.T, g gpu) { g.simulate(t, w).equals(t, want, exact) })
+	eachClangAndMachine(t, func(t *testing.T, g machine) { g.simulate(t, w).equals(t, want, exact) })
 }
 
 func TestTheLastGroupOfAnUnevenRangeIsSmaller(t *testing.T) {
@@ -37,7 +37,7 @@ func TestTheLastGroupOfAnUnevenRangeIsSmaller(t *testing.T) {
 		}
 	}
 	w := load(t, "testdata/uneven.yaml", "")
-	eachGPU(t, func(t *testing.T, g gpu) { g.simulate(t, w).holds(t, "out", want, exact) })
+	eachMachine(t, func(t *testing.T, g machine) { g.simulate(t, w).holds(t, "out", want, exact) })
 }
 
 func TestEachWorkItemHasItsOwnCopyOfAStructArgument(t *testing.T) {
@@ -53,7 +53,7 @@ func TestEachWorkItemHasItsOwnCopyOfAStructArgument(t *testing.T) {
 		Point [2]float32
 	}{Tag: -1, Big: 1 << 40, Steps: [3]int16{1, 2, -3}, Point: [2]float32{0.5, 5000}})
 	check(t, err)
-	eachClangAndGPU(t, func(t *testing.T, g gpu) {
+	eachClangAndMachine(t, func(t *testing.T, g machine) {
 		program, err := host.Build(host.Source{Files: []host.File{{Name: "struct.cl", Text: string(text)}}})
 		check(t, err)
 		kernel, err := program.Kernel("by_value")
@@ -78,7 +78,7 @@ func TestEachWorkItemHasItsOwnCopyOfAStructArgument(t *testing.T) {
 
 func TestOpenCL2FollowsArithmetic(t *testing.T) {
 	w := loadCases(t, "opencl2.cl", "-cl-std=CL2.0")
-	eachClangAndGPU(t, func(t *testing.T, g gpu) {
+	eachClangAndMachine(t, func(t *testing.T, g machine) {
 		g.simulate(t, w).follows(t, formulas{
 			"generic_pointers": func(w item) []uint32 {
 				cells, chosen := []uint32{10 + 1, 20, 30}, w.in(0)%3
@@ -94,7 +94,7 @@ func TestOpenCL2FollowsArithmetic(t *testing.T) {
 			"sub_group_functions": func(w item) []uint32 {
 				id, lane := w.lid()/g.width, w.lid()%g.width
 				members := w.group()[id*g.width : min((id+1)*g.width, caseGroup)]
-				return append(collectives(members, lane, 3),
+				return append(collectives(members, lane, 3%g.width),
 					uint32(id), uint32(lane), uint32(len(members)), uint32(g.width), uint32((caseGroup+g.width-1)/g.width))
 			},
 		})

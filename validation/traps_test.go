@@ -48,7 +48,7 @@ func TestCodeThatBrokeOtherToolsFollowsArithmetic(t *testing.T) {
 			return []uint32{1, w.group()[caseGroup-1]}
 		},
 	}
-	eachClangAndGPU(t, func(t *testing.T, g gpu) { g.simulate(t, w).follows(t, cases) })
+	eachClangAndMachine(t, func(t *testing.T, g machine) { g.simulate(t, w).follows(t, cases) })
 }
 
 func TestPipesCarryAGroupsReservationAndARally(t *testing.T) {
@@ -62,7 +62,7 @@ func TestPipesCarryAGroupsReservationAndARally(t *testing.T) {
 		ball = (ball + 1) * 3
 	}
 	w := load(t, "testdata/pipes.yaml", "")
-	eachClangAndGPU(t, func(t *testing.T, g gpu) {
+	eachClangAndMachine(t, func(t *testing.T, g machine) {
 		r := g.simulate(t, w)
 		r.holds(t, "marks", slices.Repeat([]uint32{1 + 2 + 4}, groups), exact)
 		r.holds(t, "ids", ids, exact)

@@ -79,7 +79,7 @@ CASE(work_group_functions) { COLLECTIVES(work_group, 77); }
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 
 CASE(sub_group_functions) {
-    COLLECTIVES(sub_group, 3);
+    COLLECTIVES(sub_group, 3 % get_max_sub_group_size());
     sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
     OUT(9) = get_sub_group_id();
     OUT(10) = get_sub_group_local_id();
