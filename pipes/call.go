@@ -23,6 +23,9 @@ type Call struct {
 	Packets  []byte   // back to back: given by a write, filled by a read
 	Results  []uint64 // filled with each lane's status, id or number of packets
 
+	// HeaderAccount and PacketAccount, if set, are charged in place of the End's own.
+	HeaderAccount, PacketAccount *mem.Account
+
 	// Failed is the number of lanes that found the pipe full or empty. A lane that reserves no
 	// packets fails without being counted.
 	Failed int
@@ -49,6 +52,9 @@ func (e *End) Step(c *Call, now sim.Time, port mem.Port, reply *mem.Reply) (done
 	s.next = s.next(s)
 	if s.misuse != nil {
 		return true, fmt.Errorf("%v: pipe %q: %w", c.Pos, e.Pipe.Name(), s.misuse)
+	}
+	if s.order.observer != nil {
+		s.order.observeStep(e, c, s.next == nil)
 	}
 	if s.next != nil {
 		return false, nil

@@ -23,6 +23,7 @@ type order struct {
 	usage    usage
 	fifo     *fifo // nil for a ring
 	outside  outside
+	observer *observer
 }
 
 // A side is the readers or the writers.

@@ -17,6 +17,7 @@ func (p *Pipe) Supply(packets []byte) {
 	}
 	o.outside.supply, o.capacity = packets, max(o.capacity, 1)
 	o.refill()
+	o.announce()
 }
 
 // Drain makes the outside world the pipe's reader: w gets all packets as soon as they are
@@ -25,6 +26,7 @@ func (p *Pipe) Drain(w func(packets []byte)) {
 	o := &p.order
 	o.outside.drain, o.capacity = w, max(o.capacity, 1)
 	o.drain()
+	o.announce()
 }
 
 func (o *order) refill() {

@@ -117,8 +117,14 @@ func (p *Pipe) Open(header, packets *mem.Account) *End {
 	return e
 }
 
+// Accounts are those that the End was opened with.
+func (e *End) Accounts() (header, packets *mem.Account) { return e.header, e.packets }
+
 // Close is called when the launch has ended. It reports a reservation that was not committed.
 func (e *End) Close() error {
+	if o := &e.Pipe.order; o.observer != nil {
+		o.observeClose(e)
+	}
 	for _, d := range []direction{writing, reading} {
 		for r := range e.Pipe.order.uncommitted(d) {
 			if r.end == e {

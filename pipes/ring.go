@@ -124,7 +124,7 @@ func (s *step) swap(f field, word *uint64) (won bool) {
 
 func (s *step) header(f field, kind mem.Kind, lanes int) {
 	block, words, _ := mem.Span(s.ring.base+mem.Address(f.offset), f.size)
-	s.send(block, words, kind, uint8(min(lanes-1, math.MaxUint8)), s.end.header)
+	s.send(block, words, kind, uint8(min(lanes-1, math.MaxUint8)), cmp.Or(s.call.HeaderAccount, s.end.header))
 }
 
 func (s *step) send(block mem.Address, words uint32, kind mem.Kind, repeats uint8, account *mem.Account) {
@@ -148,7 +148,7 @@ func moveIndexed(s *step) stage {
 
 // sendPackets sends one request for each block that the ring's runs touch.
 func (s *step) sendPackets() {
-	r, kind := s.ring, mem.SharedRead
+	r, kind, account := s.ring, mem.SharedRead, cmp.Or(s.call.PacketAccount, s.end.packets)
 	if s.side == writing {
 		kind = mem.Write
 	}
@@ -164,7 +164,7 @@ func (s *step) sendPackets() {
 		for at < end {
 			b, w, taken := mem.Span(at, mem.Bytes(end-at))
 			if b != block && words != 0 {
-				s.send(block, words, kind, 0, s.end.packets)
+				s.send(block, words, kind, 0, account)
 				words = 0
 			}
 			block, words = b, words|w
@@ -173,7 +173,7 @@ func (s *step) sendPackets() {
 		covered = at
 	}
 	if words != 0 {
-		s.send(block, words, kind, 0, s.end.packets)
+		s.send(block, words, kind, 0, account)
 	}
 }
 

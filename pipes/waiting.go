@@ -83,15 +83,16 @@ func (w *waiter) tell(at sim.Time) {
 }
 
 // offer is a Put or Get in any state of the FIFO.
-func (o *order) offer(e *End, d direction, packet []byte, w Waiter) bool {
+func (o *order) offer(e *End, d direction, packet []byte, w Waiter) (done bool) {
 	if w != nil {
-		return o.block(e, d, packet, w)
+		done = o.block(e, d, packet, w)
+	} else if done = o.poll(e, d, packet); !done {
+		e.countFailures(d, 1)
 	}
-	if o.poll(e, d, packet) {
-		return true
+	if o.observer != nil {
+		o.observeOffer(e, d, !done && w == nil)
 	}
-	e.countFailures(d, 1)
-	return false
+	return done
 }
 
 // poll is a non-blocking call. It leaves the waiting calls what they need.

@@ -18,7 +18,7 @@ func (e *End) Put(now sim.Time, packet []byte, w Waiter) bool {
 	n, t := s.claimed, &f.transit
 	at := n * o.store.packetBytes
 	if n-o.sides[reading].shown >= o.capacity || n != s.settled || at+uint64(len(packet)) > s.window.end ||
-		f.lines[writing].calls|f.lines[reading].calls != 0 || t.full() || o.outside.drain != nil {
+		f.lines[writing].calls|f.lines[reading].calls != 0 || t.full() || o.outside.drain != nil || o.observer != nil {
 		return o.offer(e, writing, packet, w)
 	}
 	s.claimed, s.settled = n+1, n+1
@@ -38,7 +38,7 @@ func (e *End) Get(now sim.Time, packet []byte, w Waiter) bool {
 	n := s.claimed
 	at := n * o.store.packetBytes
 	if n == o.sides[writing].shown || n != s.settled || at+uint64(len(packet)) > s.window.end ||
-		f.lines[writing].calls|f.lines[reading].calls|len(o.outside.supply) != 0 {
+		f.lines[writing].calls|f.lines[reading].calls|len(o.outside.supply) != 0 || o.observer != nil {
 		return o.offer(e, reading, packet, w)
 	}
 	s.claimed, s.settled = n+1, n+1

@@ -11,9 +11,19 @@ var (
 
 // A Task is a stretch of work that a tracer may want to show.
 type Task struct {
-	Kind string // such as "launch"
-	ID   int    // unique within the kind
-	What string
+	Kind string // "launch", or "group" for a GroupHook
+	ID   int    // of the launch
+	What string // its name
+	// A work-group has an index in its launch, and runs on a compute unit.
+	Group int64
+	Unit  int
+}
+
+// A GroupHook is a hook that is told of work-groups as well as launches. There can be millions,
+// so other hooks are spared them.
+type GroupHook interface {
+	akita.Hook
+	WantsGroups()
 }
 
 // StartTask tells the domain's hooks that a task starts now.
@@ -23,7 +33,9 @@ func (d *Domain) StartTask(t Task) { d.announce(HookPosTaskStart, t) }
 func (d *Domain) EndTask(t Task) { d.announce(HookPosTaskEnd, t) }
 
 func (d *Domain) announce(pos *akita.HookPos, t Task) {
-	if d.NumHooks() > 0 {
-		d.InvokeHook(akita.HookCtx{Domain: d, Pos: pos, Item: t})
+	for _, hook := range d.Hooks() {
+		if _, wants := hook.(GroupHook); wants || t.Kind != "group" {
+			hook.Func(akita.HookCtx{Domain: d, Pos: pos, Item: t})
+		}
 	}
 }

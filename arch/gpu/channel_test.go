@@ -180,7 +180,7 @@ func TestABlockedCallPollsAndItsTimeCountsAsAWaitForThePipe(t *testing.T) {
 	sink := n.kernel("sink", 1, 1)
 	n.run(n.kernel("source", 1, 1), sink)
 	near(t, "cycles empty", float64(sink.Stats.Cycles.PipeEmpty), delay*memoryLatency, 0.1)
-	polls := slices.DeleteFunc(n.port.requests, func(r mem.Request) bool { return r.Account != sink.Account || r.Kind != mem.SharedRead })
+	polls := slices.DeleteFunc(n.port.requests, func(r mem.Request) bool { return r.Kind != mem.SharedRead })
 	near(t, "polls", float64(len(polls)), delay, 0.1)
 	if failed := n.pipes["a"].Stats(n.engine.Now()).FailedReads; failed != 0 {
 		t.Errorf("%d reads count as failed", failed)

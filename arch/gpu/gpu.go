@@ -37,6 +37,7 @@ type gpu struct {
 
 	dispatcher dispatcher
 	watchdog   watchdog
+	archive    device.Archive
 }
 
 // timing is the parameters as spans of time.

@@ -11,6 +11,7 @@ type group struct {
 	unit    *unit
 	exec    *exec.Group
 	waves   []wave
+	number  int64  // in the NDRange
 	index   int    // in launch.resident
 	private uint64 // where the caches see its private memory
 
@@ -38,6 +39,12 @@ func (l *launch) startGroup(u *unit) {
 	g.unit, g.exec, g.index, g.ended = u, l.exec.NewGroup(l.started, g.private), len(l.resident), 0
 	g.waves = g.waves[:len(g.exec.Waves)]
 	u.give(&l.need, -1)
+	g.number = l.started
+	gpu.domain.StartTask(l.GroupTask(g.number, u.index))
+	for len(l.byUnit) <= u.index {
+		l.byUnit = append(l.byUnit, 0)
+	}
+	l.byUnit[u.index]++
 	l.started++
 	l.resident = append(l.resident, g)
 	l.Stats.Wavefronts += int64(len(g.waves))
@@ -58,14 +65,14 @@ func (g *group) arrive(w *wave) {
 	l := g.launch
 	g.arrived = 0
 	release := g.latest + l.gpu.timing.barrier
-	account := &l.barrier
+	why, line := forBarrier, w.plan.stopLine
 	if w.plan.segment.SharesReservation() {
-		account = g.waves[0].failure.account(l)
+		why = g.waves[0].failure.wait()
 	}
 	cycle := l.gpu.domain.Cycle(release)
 	for i := range g.waves {
 		w := &g.waves[i]
-		account.add(release - w.time)
+		l.waited(line, why, release-w.time)
 		w.time, w.phase = release, fetching
 		l.gpu.domain.Schedule(cycle, w)
 	}
@@ -99,6 +106,7 @@ func (g *group) Wake() {
 	l.resident[g.index], last.index = last, g.index
 	l.resident, l.spare = l.resident[:len(l.resident)-1], append(l.spare, g)
 	g.exec.Release()
+	l.gpu.domain.EndTask(l.GroupTask(g.number, g.unit.index))
 	g.unit.give(&l.need, 1)
 	l.Stats.GroupsDone++
 	l.gpu.dispatcher.retired(l, g.unit)

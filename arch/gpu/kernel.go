@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"clsim/internal/device"
 	"clsim/internal/lower"
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
@@ -13,6 +14,8 @@ type kernel struct {
 	plans     []plan // by segment
 	retry     step   // between two tries of a blocking call
 	registers int
+	places    device.Places
+	shares    [][]share // by step
 }
 
 // A plan is the steps for one or more runs of a segment.
@@ -20,6 +23,7 @@ type plan struct {
 	steps      []step
 	stop       exec.Stop
 	stopSlot   int
+	stopLine   int32
 	iterations int
 	unrolled   *plan
 	segment    *exec.Segment
@@ -29,11 +33,17 @@ type step struct {
 	wait         uint8
 	slot         uint8
 	order        ir.Order
+	id           int32 // in the kernel
 	operations   int64
 	length, tail sim.Time
 	issue        sim.Time
 	holds        []hold
-	accesses     []lower.Access
+	accesses     []access
+}
+
+type access struct {
+	iteration, index, operations, line int32
+	store                              bool
 }
 
 // A hold is a step's use of one of its scheduler's units.
@@ -54,9 +64,9 @@ func (g *gpu) kernel(k *ir.Kernel) (*kernel, error) {
 	made := &kernel{program: program, registers: lowered.Registers, plans: make([]plan, len(program.Segments))}
 	made.retry = g.timing.step(&lowered.Retry)
 	for i := range made.plans {
-		made.plans[i] = g.timing.plan(&program.Segments[i], &lowered.Plain[i])
+		made.plans[i] = made.plan(&g.timing, &program.Segments[i], &lowered.Plain[i])
 		if s := &lowered.Unrolled[i]; s.Steps != nil {
-			unrolled := g.timing.plan(&program.Segments[i], s)
+			unrolled := made.plan(&g.timing, &program.Segments[i], s)
 			made.plans[i].unrolled = &unrolled
 		}
 	}
@@ -76,20 +86,36 @@ func (p *Params) target() *lower.Target {
 	return t
 }
 
-func (t *timing) plan(segment *exec.Segment, s *lower.Schedule) plan {
-	p := plan{segment: segment, stop: segment.Stop, stopSlot: s.StopSlot, iterations: s.Iterations}
+func (k *kernel) plan(t *timing, segment *exec.Segment, s *lower.Schedule) plan {
+	p := plan{segment: segment, stop: segment.Stop, stopSlot: s.StopSlot, stopLine: k.places.Number(s.StopPos), iterations: s.Iterations}
 	for i := range s.Steps {
 		if st := t.step(&s.Steps[i]); st.operations > 0 || st.wait != 0 {
+			k.locate(&st, &s.Steps[i], p.stopLine)
 			p.steps = append(p.steps, st)
 		}
 	}
 	return p
 }
 
+// locate ties a step and its accesses to their lines.
+func (k *kernel) locate(st *step, s *lower.Step, otherwise int32) {
+	var shares []share
+	for _, l := range s.Lines {
+		shares = append(shares, share{k.places.Number(l.Pos), int64(l.Operations)})
+	}
+	if shares == nil {
+		shares = []share{{line: otherwise}}
+	}
+	st.id, k.shares = int32(len(k.shares)), append(k.shares, shares)
+	for _, a := range s.Accesses {
+		st.accesses = append(st.accesses, access{int32(a.Iteration), int32(a.Index), int32(a.Operations), k.places.Number(a.Pos), a.Store})
+	}
+}
+
 func (t *timing) step(s *lower.Step) step {
 	operations := s.Counts.Total()
 	made := step{
-		wait: s.Wait, slot: uint8(s.Slot), order: s.Order, operations: int64(operations), accesses: s.Accesses,
+		wait: s.Wait, slot: uint8(s.Slot), order: s.Order, operations: int64(operations),
 		length: sim.Time(s.Length) * t.cycle, tail: sim.Time(s.Tail) * t.cycle, issue: sim.Time(operations) * t.issue,
 	}
 	if s.Order&ir.Release != 0 {

@@ -29,11 +29,13 @@ type launch struct {
 	started  int64
 	resident []*group
 	spare    []*group
+	byUnit   []int64 // work-groups started
 	maybe    unitSet // the compute units that may have room
 
 	// Where its wavefronts' time went.
-	issuing, memory, barrier timeSum
-	pipe                     [2]timeSum // full, empty
+	steps  []stepCount
+	lines  []lineCount
+	ledger *device.Ledger
 }
 
 func (g *gpu) Admit(l *device.Launch) error {
@@ -65,7 +67,7 @@ func (g *gpu) Admit(l *device.Launch) error {
 		return fmt.Errorf("%d resident work-items with %d bytes of private memory each exceed the limit of %d GiB; "+
 			"make the private arrays smaller or set max_groups", lanes, private, maxPrivateBytes>>30)
 	}
-	l.Stats.Groups = l.Call.Groups()
+	l.Stats.Groups, l.Stats.WavefrontSize = l.Call.Groups(), g.p.WavefrontSize
 	return nil
 }
 
@@ -118,6 +120,8 @@ func (l *launch) begin() {
 	l.Stats.Started, l.Stats.StartCycle = true, g.domain.Now()
 	l.from = g.domain.Time(l.Stats.StartCycle + g.p.Dispatch.LaunchLatency)
 	l.exec = l.kernel.program.Launch(&l.Call)
+	l.steps, l.lines = make([]stepCount, len(l.kernel.shares)), make([]lineCount, len(l.kernel.places))
+	l.ledger = device.NewLedger(l.Launch, l.kernel.places)
 	l.maybe = allUnits(len(g.units))
 	for i := range g.units {
 		g.units[i].port.Invalidate()
@@ -126,6 +130,10 @@ func (l *launch) begin() {
 
 func (l *launch) end() {
 	l.report()
+	l.gpu.archive.Add(l.ledger)
+	for _, autorun := range l.gpu.running[:l.gpu.autorun] { // the host may now start to measure them
+		autorun.ledger.Post()
+	}
 	l.Stats.EndCycle = l.gpu.domain.Now()
 	for _, place := range l.exec.YieldingLoops() {
 		l.Stats.Warnings = append(l.Stats.Warnings, fmt.Sprintf(
@@ -133,13 +141,4 @@ func (l *launch) end() {
 				"but a GPU that keeps a wavefront in lockstep would hang", place))
 	}
 	l.Done(nil)
-}
-
-// report brings the counters that are kept as times up to date.
-func (l *launch) report() {
-	cycle := l.gpu.timing.cycle
-	l.Stats.Cycles = device.WaveCycles{
-		Issuing: l.issuing.cycles(cycle), Memory: l.memory.cycles(cycle), Barrier: l.barrier.cycles(cycle),
-		PipeFull: l.pipe[0].cycles(cycle), PipeEmpty: l.pipe[1].cycles(cycle),
-	}
 }

@@ -28,15 +28,15 @@ type failure struct {
 	at      sim.Time
 }
 
-// account is where the time of the latest call belongs.
-func (f *failure) account(l *launch) *timeSum {
+// wait is what the time of the latest call went on.
+func (f *failure) wait() wait {
 	switch {
 	case f.end == nil:
-		return &l.memory
+		return forMemory
 	case f.empty:
-		return &l.pipe[1]
+		return forPackets
 	}
-	return &l.pipe[0]
+	return forRoom
 }
 
 // turnTaker is a wave in its part as one that waits for its turn at a channel.
@@ -58,11 +58,11 @@ func (w *wave) approachCall() bool {
 
 // accountQueueing counts the wait for a turn so far as one for the channel.
 func (w *wave) accountQueueing(now sim.Time) {
-	side := 0
+	why := forRoom
 	if ir.PipeCall(w.plan.segment.At.Imm) == ir.PipeRead {
-		side = 1
+		why = forPackets
 	}
-	w.launch.pipe[side].add(now - w.time)
+	w.launch.waited(w.plan.stopLine, why, now-w.time)
 	w.time = now
 }
 
@@ -83,6 +83,8 @@ func (w *wave) beginCall() bool {
 		c.slot = storeSlot
 		w.stores++
 	}
+	w.slotLines[c.slot] = w.plan.stopLine
+	w.launch.ledger.Charge(w.plan.stopLine, c.end, &c.Call)
 	c.end.Begin(&c.Call)
 	w.phase = calling
 	return true
@@ -133,13 +135,14 @@ func (w *wave) endFailedCall(now sim.Time) bool {
 	}
 	if w.call.Blocking {
 		w.occupy(&w.launch.kernel.retry, now)
+		w.launch.lines[w.plan.stopLine].retries++
 	}
 	w.endCall()
 	return true
 }
 
 func (w *wave) endCall() {
-	w.failure.account(w.launch).add(w.time - w.call.began)
+	w.launch.waited(w.plan.stopLine, w.failure.wait(), w.time-w.call.began)
 	if w.phase = fetching; w.call.more {
 		w.phase = stopping
 	}

@@ -77,6 +77,7 @@ func (g *gpu) inTransit() bool {
 func (g *group) active() bool { return !g.exec.Stuck() }
 
 func (g *gpu) Describe() []device.State {
+	g.archive.Post()
 	var states []device.State
 	for _, l := range g.running {
 		state := device.State{Launch: l.Launch, Resident: int64(len(l.resident)), Unstarted: l.Stats.Groups - l.started}

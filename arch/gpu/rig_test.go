@@ -55,6 +55,7 @@ func (m *flatMemory) Invalidate() { m.invalidated++ }
 type rig struct {
 	t        *testing.T
 	engine   *sim.Engine
+	domain   *sim.Domain
 	device   device.Device
 	port     *flatMemory
 	program  *ir.Program
@@ -80,7 +81,7 @@ func newRig(t *testing.T, p gpu.Params, source string) *rig {
 	for i := range ports {
 		ports[i] = b.port
 	}
-	b.device = gpu.New(p, domain, ports)
+	b.domain, b.device = domain, gpu.New(p, domain, ports)
 	b.buffer = b.memory.Add("data", b.data, 0)
 	return b
 }

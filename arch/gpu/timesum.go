@@ -20,3 +20,14 @@ func (s *timeSum) cycles(cycle sim.Time) sim.Cycle {
 	quotient, _ := bits.Div64(s.high%uint64(cycle), s.low, uint64(cycle))
 	return sim.Cycle(quotient)
 }
+
+// absorb adds another sum, and gives the whole cycles by which s has grown.
+func (s *timeSum) absorb(more timeSum, cycle sim.Time) sim.Cycle {
+	if more == (timeSum{}) {
+		return 0
+	}
+	before := s.cycles(cycle)
+	s.add(sim.Time(more.low))
+	s.high += more.high
+	return s.cycles(cycle) - before
+}

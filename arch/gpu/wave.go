@@ -49,10 +49,11 @@ type wave struct {
 	unit      *unit
 	group     *group
 
-	slots   [storeSlot + 1]mem.Reply
-	records [lower.MaxUnroll]int32 // where each iteration is in the trace
-	call    *pipeCall
-	failure failure
+	slots     [storeSlot + 1]mem.Reply
+	slotLines [storeSlot + 1]int32   // of the access that each waits for longest
+	records   [lower.MaxUnroll]int32 // where each iteration is in the trace
+	call      *pipeCall
+	failure   failure
 }
 
 // scoreboard is a wave in its part as the owner of replies.
@@ -113,34 +114,38 @@ func (w *wave) Wake() {
 // await moves the wavefront's time on to when the slots' accesses are complete. If that is not
 // known yet it reports false, and the wavefront is woken then.
 func (w *wave) await(slots uint8) bool {
-	until, known := w.completion(slots)
+	until, last, known := w.completion(slots)
 	if !known {
 		w.blockedOn = slots
 		return false
 	}
-	if w.phase != calling && w.phase != failing {
-		w.launch.memory.add(until - w.time)
+	if until > w.time && w.phase != calling && w.phase != failing {
+		w.launch.waited(w.slotLines[last], forMemory, until-w.time)
 	}
 	w.time = until
 	return true
 }
 
-func (w *wave) completion(slots uint8) (until sim.Time, known bool) {
+// completion gives when the slots are complete, and which is the last.
+func (w *wave) completion(slots uint8) (until sim.Time, last int, known bool) {
 	until = w.time
 	for ; slots != 0; slots &= slots - 1 {
-		reply := &w.slots[bits.TrailingZeros8(slots)]
+		slot := bits.TrailingZeros8(slots)
+		reply := &w.slots[slot]
 		if reply.Pending > 0 {
-			return 0, false
+			return 0, 0, false
 		}
-		until = max(until, reply.At)
+		if reply.At > until {
+			until, last = reply.At, slot
+		}
 	}
-	return until, true
+	return until, last, true
 }
 
 // Wake is told that a slot's time has become known.
 func (s *scoreboard) Wake() {
 	if w := (*wave)(s); w.blockedOn != 0 {
-		if until, known := w.completion(w.blockedOn); known {
+		if until, _, known := w.completion(w.blockedOn); known {
 			w.blockedOn = 0
 			w.sleep(until)
 		}
@@ -208,7 +213,9 @@ func (w *wave) issue(now sim.Time) bool {
 		if s.order&ir.Acquire != 0 {
 			w.unit.port.Invalidate()
 		}
-		w.launch.issuing.add(w.occupy(s, now))
+		count := &w.launch.steps[s.id]
+		count.times++
+		count.spent.add(w.occupy(s, now))
 		if len(s.accesses) == 0 {
 			w.step++
 			continue

@@ -65,6 +65,8 @@ type Stats struct {
 	Cycles   WaveCycles `json:"wave_cycles"`
 	Loops    []Loop     `json:"loops,omitempty"`
 	Warnings []string   `json:"-"`
+
+	Profile
 }
 
 // A Loop is a pipeline on an FPGA: a loop of the source, or the kernel's own body.

@@ -25,7 +25,8 @@ type Kernel struct {
 type Schedule struct {
 	Iterations int
 	Steps      []Step
-	StopSlot   int // where the result of the segment's stop arrives
+	StopPos    ir.Pos // the line of the segment's stop, or else its last
+	StopSlot   int    // where the result of the segment's stop arrives
 }
 
 // A Step waits for loaded values, and then issues operations without another wait for memory.
@@ -38,6 +39,13 @@ type Step struct {
 	Length, Tail int
 	Accesses     []Access
 	Slot         int
+	Lines        []Share // where its operations come from
+}
+
+// A Share is the operations of a step that one line of source stands for.
+type Share struct {
+	Pos        ir.Pos
+	Operations int
 }
 
 // An Access is one of a segment's, by its index, in one of the schedule's iterations.
@@ -45,11 +53,12 @@ type Access struct {
 	Iteration, Index int
 	Store            bool // nothing waits for it but a fence
 	Operations       int
+	Pos              ir.Pos
 }
 
 // Lower schedules a program for a machine.
 func Lower(p *exec.Program, t *Target) *Kernel {
-	l := lowerer{analysis: analyse(p.Kernel, t), slots: make([]uint8, p.Kernel.NumValues)}
+	l := lowerer{top: p.Kernel.Pos, analysis: analyse(p.Kernel, t), slots: make([]uint8, p.Kernel.NumValues)}
 	k := &Kernel{Plain: make([]Schedule, len(p.Segments)), Unrolled: make([]Schedule, len(p.Segments))}
 	for i := range p.Segments {
 		s := &p.Segments[i]
@@ -68,6 +77,7 @@ func Lower(p *exec.Program, t *Target) *Kernel {
 
 type lowerer struct {
 	*analysis
+	top      ir.Pos  // the kernel's first line
 	slots    []uint8 // by value ID: the slots in which a load may arrive
 	nextSlot int
 	waits    []wait
@@ -78,6 +88,19 @@ type lowerer struct {
 type wait struct {
 	step  *Step
 	value *ir.Value
+}
+
+// start is the first line of a segment. The compiler gives some values none.
+func (l *lowerer) start(s *exec.Segment) ir.Pos {
+	for _, v := range s.Values {
+		if v.Pos.Line != 0 {
+			return v.Pos
+		}
+	}
+	if s.Block.Pos.Line != 0 {
+		return s.Block.Pos
+	}
+	return l.top
 }
 
 func (l *lowerer) newSlot() int {

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
 )
@@ -11,6 +13,7 @@ import (
 // A node is one value in one iteration, or the end of the segment.
 type node struct {
 	value *ir.Value
+	pos   ir.Pos
 	cost
 	args    []*node
 	outside []*ir.Value // arguments from other segments
@@ -27,6 +30,7 @@ type scheduler struct {
 	nodes  []*node
 	latest map[*ir.Value]*node
 	orders map[int]ir.Order // by step
+	pos    ir.Pos           // of the latest value that has one
 
 	last      int    // the latest step so far
 	floor     int    // nothing moves above a fence
@@ -37,11 +41,12 @@ type scheduler struct {
 
 func (l *lowerer) schedule(s *exec.Segment, iterations int) Schedule {
 	sc := scheduler{lowerer: l, latest: map[*ir.Value]*node{}, orders: map[int]ir.Order{}, loaded: map[int]int{}}
+	sc.pos = l.start(s)
 	for i := range iterations {
 		sc.iteration(s, i, i == iterations-1)
 	}
 	sc.end(s)
-	result := Schedule{Iterations: iterations, Steps: sc.steps()}
+	result := Schedule{Iterations: iterations, Steps: sc.steps(), StopPos: sc.pos}
 	if s.Stop == exec.Shared || s.Stop == exec.Pipe {
 		result.StopSlot = l.newSlot()
 		l.slots[s.At.ID] |= 1 << result.StopSlot
@@ -76,7 +81,7 @@ func (sc *scheduler) iteration(s *exec.Segment, i int, final bool) {
 		n := sc.add(v, c, v.Args...)
 		sc.latest[v] = n
 		if accesses < len(s.Accesses) && s.Accesses[accesses] == v {
-			n.access = &Access{Iteration: i, Index: accesses, Store: v.Op != ir.OpLoad, Operations: c.counts[Memory]}
+			n.access = &Access{Iteration: i, Index: accesses, Store: v.Op != ir.OpLoad, Operations: c.counts[Memory], Pos: n.pos}
 			accesses++
 			sc.orderAccess(n)
 		}
@@ -90,7 +95,10 @@ func (sc *scheduler) iteration(s *exec.Segment, i int, final bool) {
 }
 
 func (sc *scheduler) add(v *ir.Value, c cost, args ...*ir.Value) *node {
-	n := &node{value: v, cost: c, step: sc.floor}
+	if v != nil && v.Pos.Line != 0 {
+		sc.pos = v.Pos
+	}
+	n := &node{value: v, pos: sc.pos, cost: c, step: sc.floor}
 	for _, arg := range args {
 		switch from := sc.latest[arg]; {
 		case from == nil:
@@ -143,6 +151,9 @@ func (sc *scheduler) end(s *exec.Segment) {
 	case s.Stop != exec.BlockEnd || b.Exit == ir.Jump && b.Succs[0].Index == b.Index+1:
 		return
 	case b.Exit == ir.Branch:
+		if b.Cond.Pos.Line != 0 {
+			sc.pos = b.Cond.Pos
+		}
 		n = sc.add(nil, branch, b.Cond)
 	default:
 		n = sc.add(nil, branch)
@@ -183,6 +194,7 @@ func (sc *scheduler) steps() []Step {
 func (sc *scheduler) place(n *node, steps []Step) {
 	step := &steps[n.step]
 	step.Counts.add(n.counts)
+	step.credit(n.pos, n.counts.Total())
 	for _, arg := range n.args {
 		if arg.isLoad() {
 			step.Wait |= 1 << steps[arg.step].Slot
@@ -210,5 +222,13 @@ func (sc *scheduler) place(n *node, steps []Step) {
 	step.Accesses = append(step.Accesses, *n.access)
 	if n.isLoad() {
 		sc.slots[n.value.ID] |= 1 << step.Slot
+	}
+}
+
+func (s *Step) credit(pos ir.Pos, operations int) {
+	if i := slices.IndexFunc(s.Lines, func(share Share) bool { return share.Pos == pos }); i >= 0 {
+		s.Lines[i].Operations += operations
+	} else if operations > 0 {
+		s.Lines = append(s.Lines, Share{pos, operations})
 	}
 }

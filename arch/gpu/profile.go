@@ -1,0 +1,82 @@
+package gpu
+
+import (
+	"math/bits"
+	"slices"
+
+	"clsim/internal/device"
+	"clsim/sim"
+)
+
+// A wait is what a wavefront's time goes on when it is not issuing.
+type wait uint8
+
+const (
+	forMemory wait = iota
+	forRoom
+	forPackets
+	forBarrier
+	numWaits
+)
+
+// A stepCount is how often a launch has taken a step, and for how long.
+type stepCount struct {
+	times int64
+	spent timeSum
+}
+
+// A lineCount is what a line has cost apart from its steps.
+type lineCount struct {
+	waits   [numWaits]timeSum
+	retries int64
+}
+
+// A share is one line's operations in a step.
+type share struct {
+	line       int32
+	operations int64
+}
+
+func (l *launch) waited(line int32, why wait, span sim.Time) { l.lines[line].waits[why].add(span) }
+
+// report brings the launch's counters up to date. Each kind of time is rounded as a running
+// total, so that the lines sum to the launch exactly.
+func (l *launch) report() {
+	cycle, lines := l.gpu.timing.cycle, l.ledger.Lines
+	var waits [numWaits]timeSum
+	for i := range lines {
+		lines[i].Cycles, lines[i].Instructions = 0, l.lines[i].retries*l.kernel.retry.operations
+		for why, spent := range l.lines[i].waits {
+			lines[i].Cycles += waits[why].absorb(spent, cycle)
+		}
+	}
+	var issuing timeSum
+	for i, count := range l.steps {
+		divide(lines, l.kernel.shares[i], count.times, issuing.absorb(count.spent, cycle))
+	}
+	l.Stats.Cycles = device.WaveCycles{
+		Issuing: issuing.cycles(cycle), Memory: waits[forMemory].cycles(cycle), Barrier: waits[forBarrier].cycles(cycle),
+		PipeFull: waits[forRoom].cycles(cycle), PipeEmpty: waits[forPackets].cycles(cycle),
+	}
+	l.Stats.GroupsByUnit = slices.Clone(l.byUnit)
+	l.ledger.Post()
+}
+
+// divide gives a step's cycles to its lines in proportion to their operations.
+func divide(lines []device.Line, shares []share, times int64, cycles sim.Cycle) {
+	var left int64
+	for _, s := range shares {
+		left += s.operations
+	}
+	for _, s := range shares {
+		part := cycles
+		if s.operations < left {
+			high, low := bits.Mul64(uint64(cycles), uint64(s.operations))
+			quotient, _ := bits.Div64(high, low, uint64(left))
+			part = sim.Cycle(quotient)
+		}
+		lines[s.line].Cycles += part
+		lines[s.line].Instructions += times * s.operations
+		cycles, left = cycles-part, left-s.operations
+	}
+}
