@@ -121,6 +121,13 @@ func TestDiagnosticsNameTheUsersFileAndLine(t *testing.T) {
 	}
 }
 
+func TestAMistakeInAChannelCallIsReportedOnce(t *testing.T) {
+	_, err := Compile("", []File{{Name: "k.cl", Text: []byte("kernel void k() {\n read_channel_intel(missing); }")}}, "")
+	if err == nil || !strings.HasPrefix(err.Error(), "k.cl:2:21: error: use of undeclared") || strings.Count(err.Error(), "error") != 1 {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestOnlyOpenCLsBuildOptionsPass(t *testing.T) {
 	o, err := parseOptions(`-D A=(1<<3) -DS='"a b"' -I @list -g -cl-opt-disable -cl-mad-enable -cl-std=CL1.2`)
 	if want := []string{"-DA=(1<<3)", `-DS="a b"`, "-I@list", "-cl-mad-enable"}; err != nil || !slices.Equal(o.args, want) || len(o.standards) != 1 {

@@ -2,9 +2,11 @@ package clang
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"clsim/internal/opencl/clang/dialect"
@@ -43,7 +45,24 @@ func (j *job) build(standard string, files []source) (output, error) {
 		}
 	}
 	out, err := j.run(args, []byte(prelude+dialect.Prelude+text))
-	return output{out.ir, plain.read}, err
+	if err != nil {
+		return output{}, errors.New(once(err.Error()))
+	}
+	return output{out.ir, plain.read}, nil
+}
+
+// once drops the diagnostics that repeat because a macro uses its channel several times, and their count.
+func once(messages string) string {
+	var kept strings.Builder
+	seen := map[string]bool{}
+	for _, message := range regexp.MustCompile(`.+\n?( .*\n?)*`).FindAllString(messages, -1) {
+		first, _, _ := strings.Cut(message, "\n")
+		if !seen[first] && !strings.HasSuffix(first, " generated.") {
+			kept.WriteString(message)
+		}
+		seen[first] = true
+	}
+	return strings.TrimSpace(kept.String())
 }
 
 const integerHeader = "ihc_apint.h"

@@ -124,6 +124,8 @@ func TestUnrolledLoopsComputeTheSameInRegisters(t *testing.T) {
 		prints(t, "a shift register", []int{len(kernel(t, p, "delay").Variables), len(kernel(t, p, "delay").Loops)}, "[0 1]")
 		expect(t, p, "delay", []int64{2004, 0, 0}, []int64{2004, 5, 1004})
 		prints(t, "copies", len(calls(kernel(t, p, "until"))), "4")
+		odd := p.Autorun[1]
+		prints(t, "a loop that starts at the copy's id", []any{len(odd.Channels), ends(odd)[70], calls(odd)[139]}, "[140 >many[1][1] 32:139!]")
 		for n := range int64(12) {
 			taken := min(n, 9)
 			channels := irtest.Channels{"in": {{1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, {9}, {0}}}

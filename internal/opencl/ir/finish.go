@@ -5,10 +5,11 @@ import "slices"
 // maxRounds bounds the time spent improving a kernel. Two or three rounds usually leave nothing to do.
 const maxRounds = 20
 
-// Finish improves a kernel as a Builder left it, and gives it the finished shape.
+// Finish improves a kernel as a Builder left it, and gives it the finished shape. It may be
+// called again after an edit.
 func Finish(k *Kernel) {
 	for again := true; again; again = unrollOne(k) {
-		Improve(k)
+		improve(k)
 		inferSpaces(k)
 		shapeLoops(k)
 		orderBlocks(k)
@@ -17,8 +18,8 @@ func Finish(k *Kernel) {
 	}
 }
 
-// Improve folds constants and drops what is repeated, unused or out of reach.
-func Improve(k *Kernel) {
+// improve folds constants and drops what is repeated, unused or out of reach.
+func improve(k *Kernel) {
 	// Each pass reports whether it changed anything that another could profit from.
 	passes := []func(*Kernel) bool{
 		foldBranches, // first: the others expect every block to be reachable

@@ -4,13 +4,20 @@ package ir
 // the pointer can come from agree.
 func inferSpaces(k *Kernel) {
 	// A value's set of spaces only grows, so this ends.
-	sets := make([]uint8, k.NumValues)
-	for changed := true; changed; {
-		changed = false
-		for v := range k.values {
-			set := spacesOf(k, v, sets)
-			changed = changed || set != sets[v.ID]
-			sets[v.ID] = set
+	sets, users := make([]uint8, k.NumValues), make([][]*Value, k.NumValues)
+	var work []*Value
+	for v := range k.values {
+		if v.Type == I64 {
+			work = append(work, v)
+			for _, arg := range v.Args {
+				users[arg.ID] = append(users[arg.ID], v)
+			}
+		}
+	}
+	for ; len(work) > 0; work = work[1:] {
+		v := work[0]
+		if set := spacesOf(k, v, sets); set != sets[v.ID] {
+			sets[v.ID], work = set, append(work, users[v.ID]...)
 		}
 	}
 	for v := range k.values {

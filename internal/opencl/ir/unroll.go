@@ -38,6 +38,10 @@ func unrollOne(k *Kernel) bool {
 			continue
 		}
 		u.repair()
+		// Promoting variables takes time by the length of a chain of blocks, so join the copies first.
+		for _, pass := range []func(*Kernel) bool{foldBranches, mergeBlocks, simplify, foldBranches, mergeBlocks} {
+			pass(k)
+		}
 		return true
 	}
 	for _, l := range k.Loops {

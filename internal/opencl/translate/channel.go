@@ -22,7 +22,7 @@ func (t *translator) connect() {
 	if len(t.design.channels) == 0 {
 		return
 	}
-	ir.Improve(k)
+	ir.Finish(k) // so that indices are constants and dead calls are gone
 	uses, reached := map[int]ir.ChannelUse{}, map[*ir.Value][]int{}
 	for _, call := range pipeCalls(k) {
 		reached[call] = t.channelsOf(call)

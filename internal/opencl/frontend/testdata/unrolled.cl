@@ -24,3 +24,10 @@ kernel void until(global long *m) {
     m[1] = sum;
     m[2] = i;
 }
+
+channel char many[2][140];
+__attribute__((autorun, num_compute_units(2)))
+kernel void halves() {
+    #pragma unroll
+    for (int i = get_compute_id(0); i < 280; i += 2) write_channel_intel(many[i / 140][i % 140], i);
+}
