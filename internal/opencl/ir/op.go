@@ -105,8 +105,6 @@ const (
 	// OpPrintf prints Args by the format Name and gives the I32 0. A vector is its elements in
 	// order, and strings have been written into the format.
 	OpPrintf
-
-	numOps
 )
 
 // Query is a work-item function. Those with dimensions are followed by their y and z.

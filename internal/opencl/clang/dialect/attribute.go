@@ -124,10 +124,10 @@ func erase(tokens []token) {
 	}
 }
 
-// takes checks the number of an attribute's arguments.
-func (r *rewriter) takes(a attribute, least, most int) bool {
+// takes checks that an attribute has from one to most arguments.
+func (r *rewriter) takes(a attribute, most int) bool {
 	switch n := len(a.args); {
-	case n < least:
+	case n == 0:
 		r.fail(a.place, "%s needs a value", a.name)
 	case n > most:
 		r.fail(a.place, "%s has %d values and takes at most %d", a.name, n, most)

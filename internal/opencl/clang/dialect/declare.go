@@ -103,9 +103,9 @@ func (r *rewriter) describe(name token, packet string, lengths []string, attribu
 	depth, element := "0", "**"+name.text
 	for _, a := range attributes {
 		switch {
-		case (a.name == "depth" || a.name == "xcl_reqd_pipe_depth") && r.takes(a, 1, 1):
+		case (a.name == "depth" || a.name == "xcl_reqd_pipe_depth") && r.takes(a, 1):
 			depth = a.args[0]
-		case a.name == "io" && r.takes(a, 1, 1):
+		case a.name == "io" && r.takes(a, 1):
 			r.fact(a.place, "char", IO, name.text, a.args[0])
 		}
 	}
@@ -127,11 +127,11 @@ func (r *rewriter) function(head span, open int) (parameters map[string]bool) {
 			r.numbers(a.place, Autorun, name, "1")
 		case a.name == "task":
 			r.numbers(a.place, Dimensions, name, "0")
-		case a.name == "max_global_work_dim" && r.takes(a, 1, 1):
+		case a.name == "max_global_work_dim" && r.takes(a, 1):
 			r.numbers(a.place, Dimensions, name, a.args...)
-		case a.name == "num_simd_work_items" && r.takes(a, 1, 1):
+		case a.name == "num_simd_work_items" && r.takes(a, 1):
 			r.numbers(a.place, SIMD, name, a.args...)
-		case a.name == "num_compute_units" && r.takes(a, 1, 3):
+		case a.name == "num_compute_units" && r.takes(a, 3):
 			r.numbers(a.place, ComputeUnits, name, a.args...)
 		}
 	}
@@ -141,7 +141,7 @@ func (r *rewriter) function(head span, open int) (parameters map[string]bool) {
 			switch {
 			case a.name == "blocking":
 				r.numbers(a.place, Blocking, name, strconv.Itoa(index))
-			case a.name == "depth" && r.takes(a, 1, 1):
+			case a.name == "depth" && r.takes(a, 1):
 				r.numbers(a.place, PipeDepth, name, strconv.Itoa(index), a.args[0])
 			}
 		}

@@ -40,7 +40,7 @@ func Identity() (all []byte) {
 	return all
 }
 
-// A fact's name is FactPrefix, a number, its kind and the name of its subject, joined by underscores.
+// FactPrefix starts a fact's name. A number, its kind and its subject follow, joined by underscores.
 const FactPrefix = "__clsim_fact"
 
 // The kinds of fact. Each is an array of longs or a string.
@@ -116,7 +116,7 @@ func (r *rewriter) integers() {
 	for i := 0; i < r.end(); i++ {
 		for _, a := range r.tokens[i].attributes {
 			switch {
-			case a.name != "ap_int" || !r.takes(a, 1, 1):
+			case a.name != "ap_int" || !r.takes(a, 1):
 			case r.at(i-1) == "int":
 				r.tokens[i-1].out = "_BitInt(" + a.args[0] + ")"
 			default:

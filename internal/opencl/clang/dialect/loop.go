@@ -52,7 +52,7 @@ func (r *rewriter) pragmas(attributes []attribute) (text string) {
 			if unroll = "unroll"; given {
 				unroll = "unroll (" + value + ")"
 			}
-		case a.name == "ii" && r.takes(a, 1, 1), a.name == "xcl_pipeline_loop" && given:
+		case a.name == "ii" && r.takes(a, 1), a.name == "xcl_pipeline_loop" && given:
 			interval = fmt.Sprintf("__clsim_interval(%s, %d)", value, maxInterval)
 		case a.name == "disable_loop_pipelining":
 			serial = strconv.Itoa(serialBit)
