@@ -83,12 +83,15 @@ func (l *legend) add(symbolWidth float64, label string, symbol func(x, y float64
 
 // states explains the symbols that points use.
 func (l *legend) states(points []Point) {
-	if slices.ContainsFunc(points, func(p Point) bool { return p.State > Best }) {
-		l.used = false // several get a line of their own
-	}
+	var used []State
+	end := l.x
 	for state := Best; state <= Failed; state++ {
 		if slices.ContainsFunc(points, func(p Point) bool { return p.State == state }) {
-			l.add(12, state.String(), func(x, y float64) { l.canvas.mark(x, y, 0, state) })
+			used, end = append(used, state), end+24+TextWidth(state.String())
 		}
+	}
+	l.used = l.used && end <= Width // they stay together
+	for _, state := range used {
+		l.add(12, state.String(), func(x, y float64) { l.canvas.mark(x, y, 0, state) })
 	}
 }

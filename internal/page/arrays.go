@@ -26,7 +26,7 @@ func (r *run) arrays(v view) section {
 		}
 	}
 	for _, k := range r.kernels {
-		add(kernels, element{k.name, k.pipeWait(), k.tip()})
+		add(kernels, element{k.name, max(0, 1-k.pipeWait()), k.tip()})
 	}
 	for _, b := range r.bundles(func(name string) string { return name }) {
 		if !unused(b.pipes[0]) {
@@ -35,7 +35,7 @@ func (r *run) arrays(v view) section {
 	}
 	s := section{Title: "Arrays", Note: "The last index runs to the right, and the others down."}
 	for _, name := range slices.Sorted(maps.Keys(kernels)) {
-		s.Figures = append(s.Figures, grid("Kernels "+name, "Waiting on pipes", kernels[name]))
+		s.Figures = append(s.Figures, grid("Kernels "+name, "Not waiting on pipes", kernels[name]))
 	}
 	for _, name := range slices.Sorted(maps.Keys(pipes)) {
 		s.Figures = append(s.Figures, grid("Pipes "+name, "Mean fill", pipes[name]))
@@ -59,9 +59,11 @@ func position(name string) (row []int, column int) {
 func grid(title, quantity string, elements []element) figure {
 	var rows [][]int
 	var columns []int
+	high := 0.0
 	for _, e := range elements {
 		row, column := position(e.name)
 		rows, columns = append(rows, row), append(columns, column)
+		high = max(high, e.share)
 	}
 	slices.SortFunc(rows, slices.Compare)
 	slices.Sort(columns)
@@ -78,7 +80,7 @@ func grid(title, quantity string, elements []element) figure {
 		row, column := position(e.name)
 		y, _ := slices.BinarySearchFunc(rows, row, slices.Compare)
 		x, _ := slices.BinarySearch(columns, column)
-		fill, _ := chart.Shade(e.share)
+		fill, _ := chart.Shade(fraction(e.share, high))
 		c.Tip(e.tip, func() {
 			c.Add(`<rect x="%v" y="%v" width="%v" height="%v" fill="%v"/>`, left+float64(x)*size, top+float64(y)*size, size*0.94, size*0.94, fill)
 		})
@@ -91,7 +93,7 @@ func grid(title, quantity string, elements []element) figure {
 		c.Text(left-4, top+(float64(i)+0.47)*size, chart.End, rowLabel(rows[i]))
 	}
 	bottom := top + float64(len(rows))*size
-	c.Ramp(4, bottom+12, quantity, human.Percent(0), human.Percent(1))
+	c.Ramp(4, bottom+12, quantity, human.Percent(0), human.Percent(high))
 	return figure{SVG: trusted(c.SVG(chart.Width, bottom+22, title+": "+quantity))}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"clsim/host"
 	"clsim/internal/human"
+	"clsim/sim"
 )
 
 // The thresholds of the bottleneck's rules, which docs/reports.md lists.
@@ -17,6 +18,7 @@ const (
 	waitsOnPipes  = 0.3
 	oftenFull     = 0.1
 	stalledLoop   = 0.3
+	fullStride    = 0.6 // of the iterations that a loop could start while it is busy and not stalled
 	manyConflicts = 3   // extra passes for each local access
 	manyAtomics   = 0.5 // of the requests to a cache
 )
@@ -115,11 +117,10 @@ func (r *run) pacemaker() (*kernel, map[string]bool) {
 
 // launchCost is the share of a kernel's cycles that pass before its first work-item.
 func (r *run) launchCost(k *kernel) float64 {
-	var cost, all int64
+	var cost, all sim.Cycle
 	for _, l := range k.launches {
-		if device := r.hardware.Devices[l.Device]; l.StartCycle != nil && l.EndCycle != nil && !l.Autorun {
-			cost, all = cost+device.LaunchLatency+device.Dispatch.LaunchLatency, all+int64(*l.EndCycle-*l.StartCycle)
-		}
+		cycles, latency := r.cyclesOf(l)
+		cost, all = cost+latency, all+cycles
 	}
 	return min(1, fraction(cost, all))
 }
@@ -150,9 +151,13 @@ func (k *kernel) mainLoop() (host.Loop, bool) {
 
 func (k *kernel) loopLimit(loop host.Loop) string {
 	where := fmt.Sprintf("the pipeline at %s:%d", loop.File, loop.Line)
+	inStride := fraction(loop.Iterations*int64(loop.Interval), int64(loop.BusyCycles-loop.StallCycles))
 	switch {
 	case loop.StallShare-k.pipeWait() >= stalledLoop:
 		return fmt.Sprintf("The bottleneck is memory in kernel %s: %s stalls for %s of its cycles.", k.name, where, human.Percent(loop.StallShare))
+	case loop.BusyCycles > 0 && inStride < fullStride:
+		return fmt.Sprintf("The bottleneck is filling and draining in kernel %s: %s runs in short bursts, at %s of its full rate.",
+			k.name, where, human.Percent(inStride))
 	case loop.Interval > 1:
 		return fmt.Sprintf("The bottleneck is an initiation interval in kernel %s: %s starts an iteration every %d cycles (%s).",
 			k.name, where, loop.Interval, cmp.Or(loop.Dependence, loop.Cause))

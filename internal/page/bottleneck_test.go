@@ -55,9 +55,27 @@ func TestADeadlockNamesTheFullPipe(t *testing.T) {
 func TestTheOneCellThatNeverWaitsIsNamedWithItsLoop(t *testing.T) {
 	r := cells(16, "cell[5][9]")
 	wantSentence(t, r, "kernel cell[5][9]: the pipeline at grid.cl:9 starts an iteration every 3 cycles (sum is carried from line 12)")
-	loop := &r.Launches[1+5*16+9].Loops[0]
-	loop.Interval = 1
-	wantSentence(t, r, "the width of kernel cell[5][9]")
-	loop.StallShare = 0.6
-	wantSentence(t, r, "memory in kernel cell[5][9]")
+}
+
+func TestTheSentenceNamesAPipelinesBuiltInBottleneck(t *testing.T) {
+	for launch, want := range map[string]string{
+		"kernel: recurrence": "an initiation interval in kernel recurrence",
+		"kernel: fill":       "the width of kernel fill",
+		"kernel: chase":      "(the load at",
+		"kernel: gather":     "memory in kernel gather",
+		"kernel: nothing":    "the cost of launching",
+	} {
+		wantSentence(t, simulateOn(t, "arria10", limits(t, "", launch+", args: [data]")), want)
+	}
+	for _, c := range []struct{ packets, producer, consumer, want string }{
+		{"4", "0, 1", "2000, 1", "an initiation interval in kernel consume"},
+		{"4", "2000, 1", "0, 1", "an initiation interval in kernel produce"},
+		{"1", "5000, 256", "5000, 256", "the capacity of pipe link"}, // a long burst, since a pipeline holds packets too
+		{"256", "5000, 256", "5000, 256", "an initiation interval"},
+	} {
+		wantSentence(t, simulateOn(t, "arria10", limits(t, "link: {packets: "+c.packets+"}",
+			"kernel: produce, queue: a, args: [link, "+c.producer+"]", "kernel: consume, queue: b, args: [link, "+c.consumer+", data]")), c.want)
+	}
+	// Its join runs one block at a time, and a block of 4 is shorter than the pipeline.
+	wantSentence(t, simulateOn(t, "arria10", "fork-join", "params.block=4", "params.blocks=2000"), "filling and draining in kernel join")
 }

@@ -133,7 +133,7 @@ func TestInChromium(t *testing.T) {
 		{"odd-sweep", sweep(oddSweep), "Sweep of " + name},
 		{"pipeline", run(simulate(t, "pipeline", "params.items=8192")), "Where the time goes"},
 		{"ring", run(ring(t)), "Kernels and pipes"},
-		{"systolic", run(simulate(t, "systolic", "params.terms=16")), "Kernels cell[]"},
+		{"systolic", run(simulateOn(t, "arria10", "systolic", "params.terms=16")), "Kernels cell[]"},
 		{"array", run(cells(16, "cell[5][9]")), "sum is carried from line 12"},
 		{"odd-run", run(odd, source), "// " + name},
 	} {

@@ -157,10 +157,11 @@ func (s *Sweep) lines(m measure, k key, groups []slice) chart.Lines {
 }
 
 // capacity is the value of k at which the varied pipes together are as large as the last cache. For
-// another key in bytes it is the cache's size.
+// another key in bytes it is the cache's size. An FPGA, known by its assumed clock, has none: its
+// caches belong to single loads, and no pipe passes through them.
 func (g slice) capacity(k key) (chart.Mark, bool) {
 	ran := slices.DeleteFunc(slices.Clone(g.points), func(p *Point) bool { return !p.ran() || p.Values[k.place].Number == nil })
-	if len(ran) == 0 || ran[0].Summary.LLCBytes == 0 || strings.HasPrefix(k.name, "hardware.") {
+	if len(ran) == 0 || ran[0].Summary.LLCBytes == 0 || ran[0].Summary.ClockAssumed || strings.HasPrefix(k.name, "hardware.") {
 		return chart.Mark{}, false
 	}
 	first, last := ran[0], ran[len(ran)-1]

@@ -84,6 +84,9 @@ func wantAll(t *testing.T, got []string, want ...string) {
 func TestTheTimeFigurePutsPointsWhereLogarithmsSay(t *testing.T) {
 	svg := parse(t, Figures(bySize("gpu", "fpga"))[0].SVG)
 	wantAll(t, svg.texts(), "gpu", "fpga", "best", "deadlock", "refused", "dropped packets", "gpu cache, 2 MiB", "4 KiB", "1 ms", "Pipe size")
+	if slices.Contains(svg.texts(), "fpga cache, 64 KiB") {
+		t.Error("a cache that no FIFO uses is marked")
+	}
 	at := func(point string) (x, y float64) {
 		target := svg.tipped(t, point).Children[1]
 		return target.number("cx"), target.number("cy")
@@ -145,7 +148,7 @@ func TestEachShapeOfSweepGetsItsFigures(t *testing.T) {
 		if got := strings.Join(names, " "); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
-		if !reflect.DeepEqual(Figures(c.sweep), Figures(c.sweep)) { //nolint:staticcheck // two calls, to catch a map's order
+		if !reflect.DeepEqual(Figures(c.sweep), Figures(c.sweep)) {
 			t.Errorf("%s: the figures differ from call to call", c.want)
 		}
 		check(t, WriteSweep(io.Discard, c.sweep))

@@ -2,8 +2,6 @@ package page
 
 import (
 	"cmp"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -54,7 +52,7 @@ func (r *run) group(fold func(string) string) (kernels []*kernel) {
 			byName[k.name], kernels = k, append(kernels, k)
 		}
 		k.launches, k.copies[l.Name], k.seconds = append(k.launches, l), true, k.seconds+l.Seconds
-		for state, cycles := range [states]sim.Cycle{l.Cycles.Issuing, l.Cycles.Memory, l.Cycles.PipeFull, l.Cycles.PipeEmpty, l.Cycles.Barrier} {
+		for state, cycles := range r.spent(l) {
 			k.spent[state] += cycles
 		}
 		for name, calls := range l.Pipes {
@@ -63,6 +61,38 @@ func (r *run) group(fold func(string) string) (kernels []*kernel) {
 		}
 	}
 	return kernels
+}
+
+// spent is a launch's cycles by state. On an FPGA they are summed over pipelines, so an outer loop may
+// be stalled while an inner one works; the kernel then counts as working.
+func (r *run) spent(l *host.LaunchResult) [states]sim.Cycle {
+	c := &l.Cycles
+	spent := [states]sim.Cycle{c.Issuing, c.Memory, c.PipeFull, c.PipeEmpty, c.Barrier}
+	if len(l.Loops) == 0 {
+		return spent
+	}
+	cycles, latency := r.cyclesOf(l)
+	span := cycles - latency
+	for _, loop := range l.Loops {
+		span = max(span, loop.BusyCycles) // summed over compute units, as the states are
+	}
+	if kept := fraction(max(0, span-c.Issuing), c.Memory+c.PipeFull+c.PipeEmpty+c.Barrier); kept < 1 {
+		for state := working + 1; state < states; state++ {
+			spent[state] = sim.Cycle(float64(spent[state]) * kept)
+		}
+	}
+	return spent
+}
+
+// cyclesOf is a launch's length, and how much of that passed before its first work-item.
+func (r *run) cyclesOf(l *host.LaunchResult) (cycles, latency sim.Cycle) {
+	if l.StartCycle == nil || l.EndCycle == nil {
+		return 0, 0
+	}
+	if device := r.hardware.Devices[l.Device]; !l.Autorun {
+		latency = device.LaunchLatency + device.Dispatch.LaunchLatency
+	}
+	return *l.EndCycle - *l.StartCycle, latency
 }
 
 func (k *kernel) share(state int) float64 {
@@ -99,79 +129,4 @@ func (k *kernel) tip() string {
 		lines = append(lines, stateNames[state]+": "+human.Percent(k.share(state)))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// A bundle is pipes that are shown as one. Its shares are their means, but for peak.
-type bundle struct {
-	name                    string
-	pipes                   []host.PipeResult
-	mean, peak, full, empty float64
-}
-
-func (b *bundle) label() string {
-	if len(b.pipes) > 1 {
-		return b.name + " ×" + human.Int(len(b.pipes))
-	}
-	return b.name
-}
-
-func (r *run) bundles(fold func(string) string) (bundles []*bundle) {
-	byName := map[string]*bundle{}
-	for _, name := range slices.Sorted(maps.Keys(r.Pipes)) {
-		b := byName[fold(name)]
-		if b == nil {
-			b = &bundle{name: fold(name)}
-			byName[b.name], bundles = b, append(bundles, b)
-		}
-		b.pipes = append(b.pipes, r.Pipes[name])
-	}
-	for _, b := range bundles {
-		// An array often has spare elements at its edge, which would thin the means.
-		if used := slices.DeleteFunc(slices.Clone(b.pipes), unused); len(used) > 0 {
-			b.pipes = used
-		}
-		for _, p := range b.pipes {
-			n := float64(len(b.pipes))
-			b.mean += fraction(p.MeanFill, float64(p.Packets)) / n
-			b.peak = max(b.peak, fraction(p.PeakFill, int64(p.Packets)))
-			b.full += r.ofRun(p.FullCycles) / n
-			b.empty += r.ofRun(p.EmptyCycles) / n
-		}
-	}
-	return bundles
-}
-
-func unused(p host.PipeResult) bool { return p.PeakFill+p.Written+p.FailedWrites+p.FailedReads == 0 }
-
-func (r *run) ofRun(cycles sim.Cycle) float64 { return min(1, fraction(cycles, r.Summary.Cycles)) }
-
-// A view is a run folded until it is small enough to draw.
-type view struct {
-	fold    func(string) string
-	kernels []*kernel
-	bundles []*bundle
-}
-
-var (
-	indices = regexp.MustCompile(`(\[\d+\])+$`)
-	numbers = regexp.MustCompile(`\d+`)
-)
-
-func withoutIndices(name string) string { return indices.ReplaceAllString(name, "[]") }
-
-// view folds nothing in a small run, arrays in a larger one, and then names that differ in a number.
-func (r *run) view() (v view) {
-	for _, level := range []struct {
-		fold func(string) string
-		most int
-	}{
-		{func(name string) string { return name }, 13},
-		{withoutIndices, 30},
-		{func(name string) string { return numbers.ReplaceAllString(withoutIndices(name), "#") }, 0},
-	} {
-		if v = (view{level.fold, r.group(level.fold), r.bundles(level.fold)}); len(v.kernels)+len(v.bundles) <= level.most {
-			break
-		}
-	}
-	return v
 }

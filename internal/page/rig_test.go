@@ -25,11 +25,14 @@ func check(t *testing.T, err error) {
 // simulate runs a workload on an R9 Nano cut down to 4 compute units and 2 DRAM channels.
 func simulate(t *testing.T, workload string, assignments ...string) *host.Result {
 	t.Helper()
-	hardware, settings, err := workloads.SplitSettings(append([]string{
-		"hardware.devices.gpu.compute_units=4", "hardware.memories.main.channels=2",
-	}, assignments...))
+	return simulateOn(t, "r9nano", workload, append(assignments, "hardware.devices.gpu.compute_units=4", "hardware.memories.main.channels=2")...)
+}
+
+func simulateOn(t *testing.T, preset, workload string, assignments ...string) *host.Result {
+	t.Helper()
+	hardware, settings, err := workloads.SplitSettings(assignments)
 	check(t, err)
-	hw, err := configs.Load("r9nano", hardware...)
+	hw, err := configs.Load(preset, hardware...)
 	check(t, err)
 	w, err := workloads.Load(workload, settings...)
 	check(t, err)
@@ -107,7 +110,7 @@ func bySize(gpu, fpga string) Sweep {
 			size := mem.Bytes(4096 << i)
 			p := Point{
 				Machine: machine, Values: []Value{number(human.Bytes(size), float64(size))}, Status: "ok",
-				Summary: host.Summary{Seconds: 7e-3, Cycles: 2100000, PipeBytes: size, PipeReadHitRate: new(1.0)}, Best: i == 0,
+				Summary: host.Summary{Seconds: 7e-3, Cycles: 2100000, PipeBytes: size, PipeReadHitRate: new(1.0), LLCBytes: 64 << 10, ClockAssumed: machine == fpga}, Best: i == 0,
 			}
 			switch {
 			case machine == fpga && size > 1<<20:

@@ -10,6 +10,7 @@ import (
 
 	"clsim/host"
 	"clsim/internal/human"
+	"clsim/sim"
 )
 
 // A run is a result with what the page needs of its inputs.
@@ -27,10 +28,10 @@ type run struct {
 }
 
 type deviceFacts struct {
-	ComputeUnits  int64 `json:"compute_units"`
-	LaunchLatency int64 `json:"launch_latency"`
+	ComputeUnits  int64     `json:"compute_units"`
+	LaunchLatency sim.Cycle `json:"launch_latency"`
 	Dispatch      struct {
-		LaunchLatency int64 `json:"launch_latency"`
+		LaunchLatency sim.Cycle `json:"launch_latency"`
 	}
 }
 

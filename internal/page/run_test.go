@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"math"
 	"slices"
 	"testing"
 
@@ -43,7 +44,7 @@ func TestAnArrayIsOneBoxInTheGraphAndACellEachInItsGrid(t *testing.T) {
 	wantAll(t, parse(t, []byte(v.graph().Figures[0].SVG)).texts(), "feed", "cell[] ×256", "across[] ×256 (32)")
 	grid := parse(t, []byte(r.arrays(v).Figures[0].SVG))
 	cell := func(name string) node { return grid.tipped(t, name).Children[1] }
-	if slow := cell("cell[5][9]"); len(grid.all("title")) != 256 || slow.attr("fill") != "#fde725" ||
+	if slow := cell("cell[5][9]"); len(grid.all("title")) != 256 || slow.attr("fill") != "#440154" ||
 		slow.attr("x") != cell("cell[0][9]").attr("x") || slow.attr("y") != cell("cell[5][0]").attr("y") {
 		t.Errorf("%d cells, the slow one being %v", len(grid.all("title")), slow)
 	}
@@ -56,6 +57,15 @@ func TestThousandsOfLaunchesAreAFewBars(t *testing.T) {
 	r := newRun(simulate(t, limits(t, "", "kernel: nothing, repeat: 2000, args: [data]")))
 	svg := parse(t, []byte(r.timeline(r.view().fold).Figures[0].SVG))
 	svg.tipped(t, "nothing ×2,000, measured")
+}
+
+func TestAnFPGAKernelWorksWhileItsInnerLoopDoes(t *testing.T) {
+	// The consumer has as much to do as the producer and lags by one burst of four, so it works for 4/5 of its time.
+	r := newRun(simulateOn(t, "arria10", limits(t, "link: {packets: 16}",
+		"kernel: produce, queue: a, args: [link, 5000, 8]", "kernel: consume, queue: b, args: [link, 5000, 8, data]")))
+	if got := r.kernels[1].share(working); math.Abs(got-0.8) > 0.01 {
+		t.Errorf("it works for %v of its time", got)
+	}
 }
 
 func TestSourceLinesCarryTheirSumsAndShares(t *testing.T) {

@@ -10,13 +10,16 @@ import (
 	"clsim/sim"
 )
 
-// loops sums each pipeline over the kernel's launches.
+// loops sums each pipeline that ran over the kernel's launches.
 func (k *kernel) loops() (sums []host.Loop) {
 	for _, l := range k.launches {
 		for _, loop := range l.Loops {
 			i := slices.IndexFunc(sums, func(s host.Loop) bool {
 				return s.File == loop.File && s.Line == loop.Line && s.Overlaps == loop.Overlaps && s.Interval == loop.Interval
 			})
+			if loop.Iterations == 0 && loop.StallCycles == 0 {
+				continue
+			}
 			if i < 0 {
 				sums = append(sums, loop)
 				continue

@@ -196,7 +196,8 @@ func TestMemoryDoesNotGrowWithTheTrace(t *testing.T) {
 
 func TestTheSameRecordsGiveTheSameBytes(t *testing.T) {
 	for _, suffix := range suffixes {
-		if text(t, trace(t, suffix, everything(suffix), oneOfEach)) != text(t, trace(t, suffix, everything(suffix), oneOfEach)) {
+		first := text(t, trace(t, suffix, everything(suffix), oneOfEach))
+		if first != text(t, trace(t, suffix, everything(suffix), oneOfEach)) {
 			t.Errorf("%s differs", suffix)
 		}
 	}

@@ -15,8 +15,22 @@ kernel void scan(global uint *data) {
 // Each read needs the one before.
 kernel void chase(global uint *data) {
     uint at = 0;
-    for (int i = 0; i < 300; i++) at += data[at] + 64;
+    for (int i = 0; i < 1000; i++) at += data[at] + 64;
     data[0] = at;
+}
+
+// On an FPGA, each iteration waits for the one before, or for nothing.
+kernel void recurrence(global uint *data) { data[0] = churn(data[1], 20000); }
+
+kernel void fill(global uint *data) {
+    for (uint i = 0; i < 50000; i++) data[i] = i * i;
+}
+
+// Each read opens a new row of DRAM, and there are more than it can open.
+kernel void gather(global uint *data) {
+    uint sum = 0;
+    for (uint i = 0; i < 10000; i++) sum += data[i * 2654435761u >> 12] + data[i * 2246822519u >> 12] + data[i * 3266489917u >> 12];
+    data[0] = sum;
 }
 
 kernel void nothing(global uint *data) {}
@@ -46,7 +60,7 @@ kernel void lopsided(global uint *data) {
 // A writer and a reader that work before every burst of packets.
 kernel void produce(write_only pipe float out, int steps, int burst) {
     float x = 0.1f;
-    for (int i = 0; i < 32; i++) {
+    for (int i = 0; i < max(32, 4 * burst); i++) {
         if (i % burst == 0) x = churn(x, steps);
         while (write_pipe(out, &x)) {}
     }
@@ -54,7 +68,7 @@ kernel void produce(write_only pipe float out, int steps, int burst) {
 
 kernel void consume(read_only pipe float in, int steps, int burst, global uint *data) {
     float x, sum = 0;
-    for (int i = 0; i < 32; i++) {
+    for (int i = 0; i < max(32, 4 * burst); i++) {
         while (read_pipe(in, &x)) {}
         sum += x;
         if (i % burst == burst / 2) sum = churn(sum, steps);
