@@ -19,6 +19,12 @@ type CacheCounters struct {
 	Atomics    int64 `json:"atomics"`
 	WriteBacks int64 `json:"write_backs"`
 	MSHRStalls int64 `json:"mshr_stalls"` // requests that waited for a miss register
+
+	Prefetches int64 `json:"prefetches,omitempty"` // lines that the prefetcher asked for
+	// Transfers are dirty lines given up to another core or device, and Invalidations are lines
+	// dropped because another wrote them.
+	Transfers     int64 `json:"transfers,omitempty"`
+	Invalidations int64 `json:"invalidations,omitempty"`
 }
 
 // DRAMCounters count the traffic of one memory, over all its channels.

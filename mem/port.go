@@ -30,6 +30,7 @@ const (
 	SharedRead
 	Write
 	// Atomic is a read-modify-write. It passes private caches and runs in the first shared one.
+	// A CPU core's caches are coherent, and serve both of these themselves.
 	Atomic
 )
 

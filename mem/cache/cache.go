@@ -37,6 +37,9 @@ type Cache struct {
 	dirtyWays       int // 0 is no limit
 	perPartialWrite sim.Time
 	perLinkBeat     sim.Time
+	snoopLatency    sim.Time
+	prefetch        Prefetch
+	unawaited       mem.Reply // for prefetches, and write-backs that a snoop causes
 
 	atomics struct {
 		latency, interval sim.Time
@@ -114,6 +117,8 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 		perBeat:         each(beatBytes, p.Bandwidth),
 		perLinkBeat:     each(beatBytes, p.LinkBandwidth),
 		perPartialWrite: cycles(p.PartialWriteInterval),
+		snoopLatency:    sim.Time(p.SnoopLatency) * period,
+		prefetch:        p.Prefetch,
 	}
 	for i := range c.banks {
 		c.banks[i].mshrs = newRegisters(c, p.MSHRs)
@@ -137,7 +142,11 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 // Port makes the port for one of the cache's clients, which are numbered from 0. Each port has
 // its own link, and consecutive clients share a partition.
 func (c *Cache) Port(client, clients int) mem.Port {
-	return &port{cache: c, perBeat: c.perLinkBeat, partition: uint32(client << c.index.partitionBits / clients)}
+	p := &port{cache: c, perBeat: c.perLinkBeat, partition: uint32(client << c.index.partitionBits / clients)}
+	if c.prefetch.Streams > 0 {
+		return newStreamer(p)
+	}
+	return p
 }
 
 // bankTime is how long a bank is held by a lookup and the beats that it moves.

@@ -44,8 +44,21 @@ type Params struct {
 	// as where error correction makes it a read-modify-write.
 	PartialWriteInterval float64 `json:"partial_write_interval"`
 
+	// SnoopLatency is what this cache adds to a request of another core or device, for which it
+	// must give up a line.
+	SnoopLatency sim.Cycle `json:"snoop_latency"`
+
+	Prefetch   Prefetch   `json:"prefetch"`
 	Atomics    Atomics    `json:"atomics"`
 	Partitions Partitions `json:"partitions"`
+}
+
+// Prefetch describes a stream prefetcher. With no Streams there is none.
+type Prefetch struct {
+	Streams  int       `json:"streams"`  // pages followed at once, for each client
+	Distance int       `json:"distance"` // the most lines ahead of the latest access
+	Degree   int       `json:"degree"`   // the most lines asked for at one access
+	Page     mem.Bytes `json:"page"`     // a stream ends at a multiple of this
 }
 
 // Atomics is the timing of atomic operations in a shared cache.
@@ -112,6 +125,7 @@ func (p *Params) Check() error {
 	q.checkGeometry(&c)
 	q.checkPolicies(&c)
 	q.checkTiming(&c)
+	q.checkPrefetch(&c)
 	return c.Err()
 }
 
@@ -160,6 +174,7 @@ func (p *Params) checkTiming(c *param.Checker) {
 		param.Range(c, "clock", p.Clock, 1e6, 1e11)
 	}
 	param.Range(c, "latency", p.Latency, 1, maxCycles)
+	param.Range(c, "snoop_latency", p.SnoopLatency, 0, maxCycles)
 	param.Range(c, "atomics.latency", p.Atomics.Latency, 0, maxCycles)
 	param.Range(c, "atomics.interval", p.Atomics.Interval, 0, maxCycles)
 	param.Range(c, "partial_write_interval", p.PartialWriteInterval, 0, maxCycles)

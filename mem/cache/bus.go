@@ -1,0 +1,225 @@
+package cache
+
+import (
+	"math/bits"
+	"slices"
+
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// A Bus keeps coherent the caches in front of one memory. It stands outside them, so a machine
+// without one pays nothing. The zero value is ready, and all must join before the first request.
+type Bus struct {
+	members []*member
+	caches  []*Cache // those that are snooped, each before the levels below it
+}
+
+// A member is a core, or another device's unit.
+type member struct {
+	port    mem.Port
+	path    []*Cache // to memory
+	private int      // how many of those are a core's own
+	foreign []*Cache // the bus's caches that are not on the path
+}
+
+// Core joins a CPU core, whose private caches lie behind the port and serve no one else. The port
+// that it returns takes the given one's place.
+func (b *Bus) Core(to mem.Port) mem.Port {
+	m := newMember(to)
+	c := &core{member: m}
+	if m.private == 0 {
+		c.port = &snooper{member: m, next: to}
+	} else {
+		last := m.path[m.private-1]
+		last.next = &snooper{member: m, next: last.next, fills: true}
+		if m.path[0].policy == keepWrites {
+			c.first = m.path[0]
+		}
+	}
+	b.join(m, m.path)
+	return c
+}
+
+// Unit joins a part of another device, whose private caches stay as incoherent as they were.
+func (b *Bus) Unit(to mem.Port) mem.Port {
+	m := newMember(to)
+	b.join(m, m.path[m.private:])
+	m.private = 0
+	return &snooper{member: m, next: to}
+}
+
+func newMember(to mem.Port) *member {
+	m := &member{port: to}
+	for {
+		p, ok := to.(interface{ owner() *Cache })
+		if !ok {
+			return m
+		}
+		c := p.owner()
+		if m.path, to = append(m.path, c), c.next; c.private {
+			m.private++
+		}
+	}
+}
+
+func (p *port) owner() *Cache { return p.cache }
+
+func (b *Bus) join(m *member, snooped []*Cache) {
+	for _, c := range slices.Backward(snooped) {
+		if slices.Contains(b.caches, c) {
+			continue
+		}
+		b.caches = slices.Insert(b.caches, 0, c)
+		for _, other := range b.members {
+			other.foreign = slices.Insert(other.foreign, 0, c)
+		}
+	}
+	m.foreign = slices.DeleteFunc(slices.Clone(b.caches), func(c *Cache) bool { return slices.Contains(m.path, c) })
+	b.members = append(b.members, m)
+}
+
+// snoop has the foreign caches give up a request's lines, and delays it until they have. It
+// reports whether any had to.
+func (m *member) snoop(r *mem.Request, drop bool) (found bool) {
+	start := r.Start
+	for _, c := range m.foreign {
+		for number, last := c.lines(r); number <= last; number++ {
+			if at, gave := c.giveUp(r, number, drop); gave {
+				start, found = max(start, at), true
+			}
+		}
+	}
+	r.Start = start
+	return found
+}
+
+// lines are the first and the last that a request touches.
+func (c *Cache) lines(r *mem.Request) (first, last uint64) {
+	block, shift := uint64(r.Block), c.lineShift&63
+	return (block + uint64(bits.TrailingZeros32(r.Words))*mem.WordBytes) >> shift,
+		(block + uint64(bits.Len32(r.Words)-1)*mem.WordBytes) >> shift
+}
+
+// giveUp writes a line back if it is dirty, and drops it if asked to. It gives the time when that is done.
+func (c *Cache) giveUp(r *mem.Request, number uint64, drop bool) (done sim.Time, gave bool) {
+	at := c.index.place(number)
+	e := c.tags.find(at, false)
+	if e.line == nil || e.dirty == 0 && (!drop || e.valid == 0) || c.wordsIn(number, r) == 0 {
+		return 0, false
+	}
+	var a access
+	c.begin(&a, r, number)
+	a.reply = &c.unawaited
+	if done = r.Start; e.arriving != 0 {
+		done = max(done, c.tags.ready[c.tags.slot(at, e)])
+	}
+	if e.dirty != 0 {
+		a.count.Transfers++
+		c.clean(&a, at, e)
+	}
+	if drop {
+		a.count.Invalidations++
+		for partition := range c.index.partitionMask + 1 {
+			c.drop(&a, c.index.in(partition, at), c.wholeLine)
+		}
+	}
+	return done + c.snoopLatency, true
+}
+
+// A snooper is where requests leave what is a member's alone.
+type snooper struct {
+	*member
+	next  mem.Port
+	fills bool // it lies below a core's caches, whose writes already own their lines
+}
+
+func (s *snooper) Access(r *mem.Request) {
+	if writes := r.Kind >= mem.Write; !writes || !s.fills {
+		s.snoop(r, writes)
+	}
+	s.next.Access(r)
+}
+
+func (s *snooper) Invalidate() { s.next.Invalidate() }
+
+// A core is the port of a CPU core.
+type core struct {
+	*member
+	first *Cache // if it is private and keeps writes
+}
+
+// Invalidate has nothing to do, since nothing is stale.
+func (*core) Invalidate() {}
+
+func (p *core) Access(r *mem.Request) {
+	switch {
+	case r.Kind < mem.Write:
+		r.Kind = mem.Read
+		p.port.Access(r)
+	case p.first == nil:
+		p.snoop(r, true)
+		p.port.Access(r)
+	default:
+		start := r.Start
+		for number, last := p.first.lines(r); number <= last; number++ {
+			r.Start = start
+			p.write(r, number)
+		}
+	}
+}
+
+// write does a write or an atomic in the first cache, once that has the only copy of the line.
+func (p *core) write(r *mem.Request, number uint64) {
+	c := p.first
+	moved, at := c.wordsIn(number, r).touched(), c.index.place(number)
+	if moved == 0 {
+		return
+	}
+	e := c.tags.find(at, c.tags.lru)
+	if e.line == nil || e.dirty == 0 { // a dirty line is nowhere else
+		p.own(r, number)
+	}
+	var a access
+	c.begin(&a, r, number)
+	c.occupy(&a, at, moved)
+	if e.line == nil {
+		e = c.replace(&a, at)
+	}
+	sectors := c.sector.widen(moved)
+	found := sectors & e.valid
+	if r.Kind == mem.Atomic {
+		a.count.Atomics += c.sector.count(sectors)
+	} else {
+		a.count.Writes += c.sector.count(sectors)
+		a.count.WriteHits += c.sector.count(found)
+	}
+	a.finish(a.start)
+	if found&e.arriving != 0 {
+		c.join(&a, at, e, found)
+	}
+	if found != sectors {
+		c.fill(&a, at, e, sectors&^found)
+	}
+	c.soil(&a, at, e, sectors)
+}
+
+// own takes a line from all others. If any had it the core's own copy goes too, so that the
+// write pays for the trip to the shared level that asking them takes.
+func (p *core) own(r *mem.Request, number uint64) {
+	line := *r
+	if size := mem.Bytes(1) << p.first.lineShift; size < mem.BlockBytes {
+		_, line.Words, _ = mem.Span(mem.Address(number<<p.first.lineShift), size)
+	}
+	if !p.snoop(&line, true) {
+		return
+	}
+	r.Start = line.Start
+	for _, c := range p.path[:p.private] {
+		for number, last := c.lines(&line); number <= last; number++ {
+			if e := c.tags.find(c.index.place(number), false); e.line != nil {
+				e.valid &= e.dirty
+			}
+		}
+	}
+}
