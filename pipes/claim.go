@@ -44,7 +44,7 @@ func (c *Call) askingUpTo(most uint64) (lanes int) {
 // claim decides a read, write or reservation, and fills in its results. In lane order, each
 // lane succeeds if what it asks for is still there.
 func (o *order) claim(e *End, c *Call) {
-	c.claim.serial = o.sides[c.direction()].open.tail
+	c.claim.serial = o.sides[c.direction()].open.Tail
 	if c.reserves() {
 		o.claimEach(e, c)
 	} else {
@@ -57,7 +57,7 @@ func (o *order) claimEach(e *End, c *Call) {
 	for lane, n := range c.Numbers[:c.Lanes] {
 		c.Results[lane] = ir.NoReservation
 		if fits(n, o.available(d)) {
-			c.Results[lane] = o.tag<<tagShift | uint64(d)<<serialBits | o.sides[d].open.tail
+			c.Results[lane] = o.tag<<tagShift | uint64(d)<<serialBits | o.sides[d].open.Tail
 			o.reserve(e, c, uint64(n))
 			c.claim.lanes++
 		} else if n != 0 {
@@ -83,7 +83,7 @@ func (o *order) claimTogether(e *End, c *Call) {
 
 func (o *order) reserve(e *End, c *Call, count uint64) *reservation {
 	s := &o.sides[c.direction()]
-	r := s.open.push()
+	r := s.open.Push()
 	*r = reservation{run: run{s.claimed - o.origin, count}, first: s.claimed, end: e, pos: c.Pos}
 	s.claimed += count
 	o.changes++
@@ -91,4 +91,4 @@ func (o *order) reserve(e *End, c *Call, count uint64) *reservation {
 }
 
 // claimed is the reservation that a plain read or write holds until it ends.
-func (o *order) claimed(c *Call) *reservation { return o.sides[c.direction()].open.at(c.claim.serial) }
+func (o *order) claimed(c *Call) *reservation { return o.sides[c.direction()].open.At(c.claim.serial) }

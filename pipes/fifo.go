@@ -1,6 +1,7 @@
 package pipes
 
 import (
+	"clsim/internal/queue"
 	"clsim/mem"
 	"clsim/sim"
 )
@@ -8,7 +9,7 @@ import (
 // A fifo is what the fifo placement adds to a pipe's order. Calls at one instant are in one cycle.
 type fifo struct {
 	*Fabric
-	transit queue[arrival]
+	transit queue.Queue[arrival]
 	filled  sim.Time // when the fabric has moved all the packets written so far
 	lines   [2]line  // by direction
 
@@ -30,7 +31,7 @@ func (p *Pipe) OnChip() bool { return p.order.fifo != nil }
 // they have, a reader that polls is not stuck, though Changes stands still.
 func (p *Pipe) InTransit(now sim.Time) bool {
 	f := p.order.fifo
-	return f != nil && !f.transit.empty() && f.transit.at(f.transit.tail-1).at > now
+	return f != nil && !f.transit.Empty() && f.transit.At(f.transit.Tail-1).at > now
 }
 
 // Grow raises a FIFO's depth to packets, if it is less, and wakes its waiting writers. They are
@@ -74,11 +75,11 @@ func (o *order) get(e *End, packet []byte) {
 // takeOne claims and commits a packet. It reports false if an earlier reservation holds it up.
 func (s *side) takeOne(e *End) (settled bool) {
 	s.claimed++
-	if s.open.empty() {
+	if s.open.Empty() {
 		s.settled++
 		return true
 	}
-	*s.open.push() = reservation{run: run{count: 1}, committed: true, end: e}
+	*s.open.Push() = reservation{run: run{count: 1}, committed: true, end: e}
 	return false
 }
 
@@ -89,7 +90,7 @@ func (o *order) send(arrives sim.Time) {
 		return
 	}
 	f := o.fifo
-	*f.transit.push() = arrival{o.sides[writing].settled, arrives}
+	*f.transit.Push() = arrival{o.sides[writing].settled, arrives}
 	if f.lines[reading].calls > 0 {
 		o.wake(reading)
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"clsim/internal/opencl/ir"
+	"clsim/internal/queue"
 	"clsim/mem"
 )
 
@@ -31,7 +32,7 @@ type side struct {
 	claimed uint64 // packets given out
 	settled uint64 // packets before the oldest reservation that is not committed
 	shown   uint64 // of those, the ones that the other side can see: in a ring, all
-	open    queue[reservation]
+	open    queue.Queue[reservation]
 	window  window // where Put or Get last was
 }
 
@@ -152,8 +153,8 @@ func (o *order) settle(d direction, r *reservation) {
 	}
 	s := &o.sides[d]
 	before := s.settled
-	for !s.open.empty() && s.open.at(s.open.head).committed {
-		s.settled += s.open.pop().count
+	for !s.open.Empty() && s.open.At(s.open.Head).committed {
+		s.settled += s.open.Pop().count
 	}
 	o.store.release(o.sides[reading].settled)
 	o.changes++
@@ -182,14 +183,14 @@ func (o *order) find(e *End, d direction, id uint64) (*reservation, error) {
 	switch {
 	case id == ir.NoReservation:
 		return nil, errors.New("the reservation id is invalid: the reservation failed, so test it with is_valid_reserve_id")
-	case id>>tagShift != o.tag || serial >= open.tail:
+	case id>>tagShift != o.tag || serial >= open.Tail:
 		return nil, fmt.Errorf("the reservation id %#x belongs to another pipe, or was never given out", id)
 	case made != d:
 		return nil, fmt.Errorf("the id of a %v reservation is used to %v", made, d)
-	case serial < open.head || open.at(serial).committed:
+	case serial < open.Head || open.At(serial).committed:
 		return nil, fmt.Errorf("the %v reservation is already committed", d)
 	}
-	r := open.at(serial)
+	r := open.At(serial)
 	if r.end != e {
 		return nil, fmt.Errorf("the %v reservation was made by another launch, at %v", d, r.pos)
 	}
@@ -228,8 +229,8 @@ func (o *order) rewind() bool {
 func (o *order) uncommitted(d direction) iter.Seq[*reservation] {
 	return func(yield func(*reservation) bool) {
 		open := &o.sides[d].open
-		for serial := open.head; serial < open.tail; serial++ {
-			if r := open.at(serial); !r.committed && !yield(r) {
+		for serial := open.Head; serial < open.Tail; serial++ {
+			if r := open.At(serial); !r.committed && !yield(r) {
 				return
 			}
 		}

@@ -32,7 +32,7 @@ func (p *Pipe) Drain(w func(packets []byte)) {
 func (o *order) refill() {
 	size, s := o.store.packetBytes, &o.sides[writing]
 	n := min(o.room(), uint64(len(o.outside.supply))/size)
-	if n == 0 || !s.open.empty() {
+	if n == 0 || !s.open.Empty() {
 		return
 	}
 	o.store.write(s.claimed, o.outside.supply[:n*size])
@@ -46,7 +46,7 @@ func (o *order) refill() {
 
 func (o *order) drain() {
 	s, last := &o.sides[reading], o.sides[writing].settled
-	if s.claimed == last || !s.open.empty() {
+	if s.claimed == last || !s.open.Empty() {
 		return
 	}
 	bytes := int((last - s.claimed) * o.store.packetBytes)
@@ -67,7 +67,7 @@ func (o *order) drain() {
 func (o *order) showWrites(before uint64) {
 	o.sides[writing].settled, o.sides[writing].shown = before, before
 	if f := o.fifo; f != nil {
-		f.transit.head = f.transit.tail
+		f.transit.Head = f.transit.Tail
 	}
 	o.changes++
 }

@@ -97,8 +97,8 @@ func (o *order) advance(now sim.Time) {
 	}
 	full := writers.claimed-readers.settled >= o.capacity
 	if f := o.fifo; f != nil {
-		for t := &f.transit; !t.empty(); t.head++ {
-			next := t.at(t.head)
+		for t := &f.transit; !t.Empty(); t.Head++ {
+			next := t.At(t.Head)
 			if next.at > now {
 				break
 			}

@@ -1,5 +1,7 @@
 package pipes
 
+import "clsim/internal/queue"
+
 const chunkBytes = 16 << 10
 
 // A store keeps packets as one endless stream of bytes, in chunks that exist from their first
@@ -7,7 +9,7 @@ const chunkBytes = 16 << 10
 // Bytes that were never written are zero.
 type store struct {
 	packetBytes uint64
-	chunks      queue[*[chunkBytes]byte]
+	chunks      queue.Queue[*[chunkBytes]byte]
 	spare       []*[chunkBytes]byte
 }
 
@@ -27,10 +29,10 @@ func (s *store) read(first uint64, packets []byte) {
 
 // from gives the stream from a byte to the end of its chunk.
 func (s *store) from(at uint64) []byte {
-	for s.chunks.tail <= at/chunkBytes {
-		*s.chunks.push() = nil
+	for s.chunks.Tail <= at/chunkBytes {
+		*s.chunks.Push() = nil
 	}
-	chunk := s.chunks.at(at / chunkBytes)
+	chunk := s.chunks.At(at / chunkBytes)
 	if *chunk == nil {
 		if last := len(s.spare) - 1; last >= 0 {
 			*chunk, s.spare = s.spare[last], s.spare[:last]
@@ -51,13 +53,13 @@ type window struct {
 // window gives the chunk in which a packet starts, which has just been written or read.
 func (s *store) window(packet uint64) window {
 	index := packet * s.packetBytes / chunkBytes
-	return window{*s.chunks.at(index), (index + 1) * chunkBytes}
+	return window{*s.chunks.At(index), (index + 1) * chunkBytes}
 }
 
 // release forgets the packets before first.
 func (s *store) release(first uint64) {
-	for !s.chunks.empty() && s.chunks.head < first*s.packetBytes/chunkBytes {
-		if chunk := *s.chunks.pop(); chunk != nil {
+	for !s.chunks.Empty() && s.chunks.Head < first*s.packetBytes/chunkBytes {
+		if chunk := *s.chunks.Pop(); chunk != nil {
 			s.spare = append(s.spare, chunk)
 		}
 	}

@@ -168,7 +168,7 @@ func (o *order) wake(d direction) {
 	case first == nil:
 	case o.ready(d):
 		first.tell(o.now())
-	case d == reading && !f.transit.empty():
-		first.tell(f.transit.at(f.transit.head).at)
+	case d == reading && !f.transit.Empty():
+		first.tell(f.transit.At(f.transit.Head).at)
 	}
 }

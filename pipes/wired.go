@@ -18,12 +18,12 @@ func (e *End) Put(now sim.Time, packet []byte, w Waiter) bool {
 	n, t := s.claimed, &f.transit
 	at := n * o.store.packetBytes
 	if n-o.sides[reading].shown >= o.capacity || n != s.settled || at+uint64(len(packet)) > s.window.end ||
-		f.lines[writing].calls|f.lines[reading].calls != 0 || t.full() || o.outside.drain != nil || o.observer != nil {
+		f.lines[writing].calls|f.lines[reading].calls != 0 || t.Full() || o.outside.drain != nil || o.observer != nil {
 		return o.offer(e, writing, packet, w)
 	}
 	s.claimed, s.settled = n+1, n+1
-	*t.at(t.tail) = arrival{n + 1, max(now, f.filled) + f.latency}
-	t.tail++
+	*t.At(t.Tail) = arrival{n + 1, max(now, f.filled) + f.latency}
+	t.Tail++
 	e.Written++
 	o.changes++
 	copyPacket(s.window.chunk[at%chunkBytes:], packet)

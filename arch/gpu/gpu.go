@@ -36,7 +36,7 @@ type gpu struct {
 	request mem.Request
 
 	dispatcher dispatcher
-	watchdog   watchdog
+	watchdog   device.Watchdog
 	archive    device.Archive
 }
 

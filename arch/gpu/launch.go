@@ -44,8 +44,9 @@ func (g *gpu) Admit(l *device.Launch) error {
 		return err
 	}
 	if l.Call.Local[0] == 0 {
-		l.Call.Local = g.chooseLocal(&l.Call)
+		l.Call.Local = l.Call.Kernel.RequiredGroup
 	}
+	l.Call.ChooseLocal(min(chosenGroupSize, g.p.MaxGroupSize, g.p.WavefrontsPerUnit*g.p.WavefrontSize))
 	items := l.Call.GroupSize()
 	local, private := l.Call.Footprint()
 	if most := min(g.p.MaxGroupSize, g.p.WavefrontsPerUnit*g.p.WavefrontSize); items > most {
@@ -69,21 +70,6 @@ func (g *gpu) Admit(l *device.Launch) error {
 	}
 	l.Stats.Groups, l.Stats.WavefrontSize = l.Call.Groups(), g.p.WavefrontSize
 	return nil
-}
-
-// chooseLocal takes the kernel's required size, or else the largest divisors that fit.
-func (g *gpu) chooseLocal(c *exec.Call) (local [3]int) {
-	if c.Kernel.RequiredGroup[0] != 0 {
-		return c.Kernel.RequiredGroup
-	}
-	room := min(chosenGroupSize, g.p.MaxGroupSize, g.p.WavefrontsPerUnit*g.p.WavefrontSize)
-	for dim, size := range c.Global {
-		for local[dim] = room; size%local[dim] != 0; {
-			local[dim]--
-		}
-		room /= local[dim]
-	}
-	return local
 }
 
 // need is what one work-group takes. A compiler keeps to the registers that let the group fit.

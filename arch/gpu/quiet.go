@@ -7,14 +7,7 @@ import (
 	"clsim/internal/device"
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
-	"clsim/sim"
 )
-
-// watchdog is what Quiet remembers from one call to the next.
-type watchdog struct {
-	moves uint64
-	since sim.Time // when the executor began to watch
-}
 
 func (g *gpu) Quiet() bool {
 	if len(g.dispatcher.wakes) > 0 {
@@ -23,15 +16,11 @@ func (g *gpu) Quiet() bool {
 	if len(g.running) == 0 {
 		return true
 	}
-	memory := g.running[0].Call.Memory
-	if moves := g.moves(); moves != g.watchdog.moves || g.inTransit() {
-		g.watchdog.moves = moves
-		memory.Changed()
-		return false
+	now, moves := g.engine.Now(), g.dispatcher.moves
+	for _, l := range g.running {
+		g.watchdog.Count(l.Launch, now)
 	}
-	if !memory.Watching() {
-		memory.Watch()
-		g.watchdog.since = g.engine.Now()
+	if !g.watchdog.Still(g.running[0].Call.Memory, moves, now) {
 		return false
 	}
 	for _, l := range g.running {
@@ -46,32 +35,7 @@ func (g *gpu) Quiet() bool {
 			}
 		}
 	}
-	return g.moves() == g.watchdog.moves
-}
-
-// moves counts what has happened other than stores, which the executor watches.
-func (g *gpu) moves() uint64 {
-	moves := g.dispatcher.moves
-	for _, l := range g.running {
-		for _, end := range l.Pipes {
-			if end != nil {
-				moves += end.Pipe.Changes()
-			}
-		}
-	}
-	return moves
-}
-
-// inTransit reports whether a FIFO has packets that no reader can see yet.
-func (g *gpu) inTransit() bool {
-	for _, l := range g.running {
-		for _, end := range l.Pipes {
-			if end != nil && end.Pipe.InTransit(g.engine.Now()) {
-				return true
-			}
-		}
-	}
-	return false
+	return g.dispatcher.moves == moves
 }
 
 func (g *group) active() bool { return !g.exec.Stuck() }
@@ -91,7 +55,9 @@ func (g *gpu) Describe() []device.State {
 					w.accountQueueing(g.engine.Now())
 				}
 				if w.phase != ended {
-					state.Waits = addWait(state.Waits, w.describe())
+					wait := w.describe()
+					wait.Wavefronts = 1
+					state.Add(wait)
 				}
 			}
 		}
@@ -123,18 +89,6 @@ func (l *launch) obstacle() string {
 		short[lack]++
 	}
 	return "no compute unit has " + resourceNames[slices.Index(short[:], slices.Max(short[:]))] + " free"
-}
-
-func addWait(waits []device.Wait, w device.Wait) []device.Wait {
-	for i := range waits {
-		if known := &waits[i]; known.Reason == w.Reason && known.Pos == w.Pos && known.Pipe == w.Pipe {
-			known.Wavefronts++
-			known.Packets = max(known.Packets, w.Packets)
-			return waits
-		}
-	}
-	w.Wavefronts = 1
-	return append(waits, w)
 }
 
 func (w *wave) describe() device.Wait {
@@ -170,7 +124,7 @@ func (w *wave) blame() *failure {
 	if leader := &w.group.waves[0]; leader.failure.end != nil && leader.call.Scope >= ir.ScopeGroup {
 		f = &leader.failure
 	}
-	if f.end == nil || w.launch.Call.Memory.Watching() && f.at < w.gpu.watchdog.since {
+	if f.end == nil || w.launch.Call.Memory.Watching() && f.at < w.gpu.watchdog.Since {
 		return nil
 	}
 	return f

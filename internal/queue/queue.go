@@ -11,6 +11,9 @@ type Queue[T any] struct {
 // Empty reports whether there are no elements.
 func (q *Queue[T]) Empty() bool { return q.Head == q.Tail }
 
+// Full reports whether the next push must allocate.
+func (q *Queue[T]) Full() bool { return q.Len() == len(q.items) }
+
 // Len is the number of elements.
 func (q *Queue[T]) Len() int { return int(q.Tail - q.Head) }
 
@@ -22,7 +25,7 @@ func (q *Queue[T]) Front() *T { return q.At(q.Head) }
 
 // Push adds an element, which the caller must set.
 func (q *Queue[T]) Push() *T {
-	if q.Len() == len(q.items) {
+	if q.Full() {
 		q.grow()
 	}
 	q.Tail++

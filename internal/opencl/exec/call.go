@@ -45,3 +45,45 @@ func (c *Call) Groups() int64 {
 func (c *Call) groupsIn(dim int) int { return ceilDiv(c.Global[dim], c.Local[dim]) }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// ChooseLocal gives a call without a local size the largest divisors that fit in room.
+func (c *Call) ChooseLocal(room int) {
+	if c.Local[0] != 0 {
+		return
+	}
+	for dim, size := range c.Global {
+		for c.Local[dim] = room; size%c.Local[dim] != 0; {
+			c.Local[dim]--
+		}
+		room /= c.Local[dim]
+	}
+}
+
+// groupAt gives the id and the size of the work-group of a linear index.
+func (c *Call) groupAt(index int64) (id, size [3]int) {
+	for dim := range size {
+		if count := int64(c.groupsIn(dim)); count > 1 {
+			id[dim], index = int(index%count), index/count
+		}
+		size[dim] = min(c.Local[dim], c.Global[dim]-id[dim]*c.Local[dim])
+	}
+	return id, size
+}
+
+// print writes printf's text and gives its status.
+func (c *Call) print(text []byte) uint64 {
+	if c.Output != nil {
+		if _, err := c.Output.Write(text); err != nil {
+			return uint64(^uint32(0))
+		}
+	}
+	return 0
+}
+
+func (c *Call) isPipe(handle uint64) bool {
+	params := c.Kernel.Params
+	if handle < uint64(len(params)) {
+		return params[handle].Kind >= ir.ReadPipe
+	}
+	return handle < uint64(len(params)+len(c.Kernel.Channels))
+}

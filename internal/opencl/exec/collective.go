@@ -66,7 +66,7 @@ func broadcast(in *instr, waves []Wave) {
 	width := uint64(first.launch.program.width)
 	from := first.frame.lane(operands[1], 0)
 	if from/width >= uint64(len(waves)) || waves[from/width].live>>(from%width)&1 == 0 {
-		first.fail(0, in.value.Pos, "broadcasts from local id %d, which no work-item of its group has", from)
+		first.fail(0, in.value.Pos, noSuchItem, from)
 		return
 	}
 	shareAll(waves, in.dst, waves[from/width].frame.lane(operands[0], int(from%width)))

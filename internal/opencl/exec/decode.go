@@ -176,21 +176,28 @@ func (d *decoder) instr(v *ir.Value, after []*ir.Value) (instr, error) {
 	return in, nil
 }
 
-func (in *instr) findArithmetic() error {
+func (in *instr) findArithmetic() (err error) {
 	v := in.value
-	types := argumentTypes(v)
-	if in.op == opMath {
-		in.scalar = builtin.Math(v.Name, v.Type, types)
-	} else {
-		in.scalar, in.vector = ir.Eval(v.Op, v.Type, types[0]), lanes.For(v.Op, v.Type, types[0])
-		if v.Type == ir.Bool && types[0] != ir.Bool {
+	if in.scalar, err = arithmetic(v); in.op != opMath {
+		in.vector = lanes.For(v.Op, v.Type, v.Args[0].Type)
+		if v.Type == ir.Bool && v.Args[0].Type != ir.Bool {
 			in.op = opCompare
 		}
 	}
-	if in.scalar == nil {
-		return fmt.Errorf("%v: clsim cannot run the operation %v %s on these types", v.Pos, v.Op, v.Name)
+	return err
+}
+
+// arithmetic gives the meaning of a pure operation.
+func arithmetic(v *ir.Value) (apply scalarFunc, err error) {
+	if v.Op == ir.OpMath {
+		apply = builtin.Math(v.Name, v.Type, argumentTypes(v))
+	} else {
+		apply = ir.Eval(v.Op, v.Type, v.Args[0].Type)
 	}
-	return nil
+	if apply == nil {
+		err = fmt.Errorf("%v: clsim cannot run the operation %v %s on these types", v.Pos, v.Op, v.Name)
+	}
+	return apply, err
 }
 
 func argumentTypes(v *ir.Value) []ir.Type {

@@ -205,13 +205,7 @@ func (w *Wave) printf(in *instr) {
 		text, l.scratch.args = builtin.Printf(text, in.value.Name, args, types), args
 	}
 	l.scratch.text = text
-	status := uint64(0)
-	if l.Output != nil {
-		if _, err := l.Output.Write(text); err != nil {
-			status = uint64(^uint32(0))
-		}
-	}
-	if in.dst != (reg{}) {
+	if status := l.print(text); in.dst != (reg{}) {
 		w.frame.share(in.dst, status)
 	}
 }

@@ -8,6 +8,12 @@ import (
 	"clsim/internal/opencl/ir"
 )
 
+const (
+	trapped    = "reaches code whose behaviour is undefined, which the compiler took to be unreachable"
+	notAPipe   = "calls a pipe function on something that is not a pipe"
+	noSuchItem = "broadcasts from local id %d, which no work-item of its group has"
+)
+
 // fail records the launch's fault, as something that one lane's work-item does.
 func (w *Wave) fail(lane int, at ir.Pos, format string, args ...any) {
 	if l := w.launch; l.fault == nil {
@@ -39,16 +45,18 @@ func formatID(id []int) string {
 	return "(" + strings.Join(parts, ", ") + ")"
 }
 
-func (w *Wave) failSkipped(lane int, s *Segment) {
+func skipped(v *ir.Value) string {
 	what, who := "barrier", "work-group"
-	if s.At.Op != ir.OpBarrier {
+	if v.Op != ir.OpBarrier {
 		what = "call"
 	}
-	if s.At.Scope == ir.ScopeSubGroup {
+	if v.Scope == ir.ScopeSubGroup {
 		who = "sub-group"
 	}
-	w.fail(lane, s.At.Pos, "skips a %s that others of its %s wait at; all of them must reach it", what, who)
+	return fmt.Sprintf("skips a %s that others of its %s wait at; all of them must reach it", what, who)
 }
+
+func (w *Wave) failSkipped(lane int, s *Segment) { w.fail(lane, s.At.Pos, "%s", skipped(s.At)) }
 
 func (w *Wave) failAccess(in *instr, lane int, o *object, offset int64) {
 	w.fail(lane, in.value.Pos, "%s", badAccess(in.value, o, offset))

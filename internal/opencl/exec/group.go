@@ -31,12 +31,7 @@ func (l *Launch) NewGroup(index int64, private uint64) *Group {
 		g = &Group{launch: l, Waves: make([]Wave, ceilDiv(l.GroupSize(), l.program.width))}
 	}
 	var size [3]int
-	for dim := range size {
-		if count := int64(l.groupsIn(dim)); count > 1 {
-			g.id[dim], index = int(index%count), index/count
-		}
-		size[dim] = min(l.Local[dim], l.Global[dim]-g.id[dim]*l.Local[dim])
-	}
+	g.id, size = l.groupAt(index)
 	g.layout, g.startedIn, g.idleIn = l.layoutFor(size), 0, 0
 	g.Waves = g.Waves[:len(g.layout.ids)]
 	g.start(private)

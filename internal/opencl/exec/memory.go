@@ -84,3 +84,10 @@ func poke(p unsafe.Pointer, bytes int, x uint64) {
 }
 
 func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
+
+// SameObject reports whether two pointers were made from one buffer.
+func (p Pointer) SameObject(q Pointer) bool {
+	a, _ := p.split()
+	b, _ := q.split()
+	return a == b
+}

@@ -23,14 +23,6 @@ type pipeState struct {
 	period  uint64 // of the watch, when the call began
 }
 
-func (b *binding) isPipe(handle uint64) bool {
-	params := b.Kernel.Params
-	if handle < uint64(len(params)) {
-		return params[handle].Kind >= ir.ReadPipe
-	}
-	return handle < uint64(len(params)+len(b.Kernel.Channels))
-}
-
 // lanesNaming are the lanes, of those that have yet to call, whose register r holds handle.
 func (s *strand) lanesNaming(r reg, handle uint64) (lanes uint64) {
 	if c := s.frame.cell(r); c.varying == 0 && c.bits == handle {
@@ -55,7 +47,7 @@ func (w *Wave) BeginPipe() *PipeRequest {
 	p, in := w.pipe, &w.segment().last
 	handle := w.frame.lane(in.mem.operands[0], firstLane(w.left))
 	if !w.launch.isPipe(handle) {
-		w.fail(firstLane(w.left), in.value.Pos, "calls a pipe function on something that is not a pipe")
+		w.fail(firstLane(w.left), in.value.Pos, notAPipe)
 		return nil
 	}
 	p.Arg, p.period = int(handle), w.launch.Memory.watch.period

@@ -40,6 +40,17 @@ type mark struct {
 	age, span int
 }
 
+// repeats takes the next iteration's state, and reports whether it is the marked one.
+func (m *mark) repeats(hash uint64, barriers int) bool {
+	if m.span != 0 && m.hash == hash {
+		return true
+	}
+	if m.age++; m.age > m.span {
+		*m = mark{hash: hash, barriers: barriers, span: 2*m.span + 1}
+	}
+	return false
+}
+
 func (s *spin) forget() { s.marks, s.stuck = s.marks[:0], nil }
 
 func (s *spin) enter(l *loop) {
@@ -59,10 +70,7 @@ func (w *Wave) checkSpin(l *loop) {
 		s.marks = append(s.marks, mark{})
 	}
 	m, hash := &s.marks[l.depth], w.hashState(l)
-	if m.span == 0 || m.hash != hash {
-		if m.age++; m.age > m.span {
-			*m = mark{hash: hash, barriers: w.barriers, span: 2*m.span + 1}
-		}
+	if !m.repeats(hash, w.barriers) {
 		return
 	}
 	s.stuck, s.alone = l, m.barriers == w.barriers

@@ -149,7 +149,7 @@ func (w *Wave) leave(s *Segment) {
 			w.diverge(&s.edges[0], taken, &s.edges[1])
 		}
 	case ir.Trap:
-		w.fail(firstLane(w.mask), s.Block.Pos, "reaches code whose behaviour is undefined, which the compiler took to be unreachable")
+		w.fail(firstLane(w.mask), s.Block.Pos, trapped)
 	default:
 		if len(w.parked) > 0 {
 			w.unpark()
