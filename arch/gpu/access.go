@@ -59,7 +59,7 @@ func (w *wave) send(a *exec.Access, repeats []uint8, kind mem.Kind, op *access, 
 		w.launch.Stats.BankConflicts += int64(a.Passes - a.LeastPasses)
 	}
 	if len(a.Blocks) > 0 {
-		span := sim.Time(op.operations) * t.address
+		span := sim.Time(op.operations) * w.launch.kernel.address
 		start = max(start, u.address.take(now, span)-span)
 		w.request(a.Blocks, repeats, kind, start, w.launch.ledger.Account(op.line), reply)
 	}

@@ -49,9 +49,26 @@ func (p *Params) Check() error {
 	param.Range(&c, "local_memory.interval", local.Interval, 0.01, 1024)
 	param.Range(&c, "local_memory.latency", local.Latency, 0, 1<<16)
 
+	p.checkThreads(&c)
 	p.Operations.check(&c)
 	p.Compiler.check(&c)
 	return c.Err()
+}
+
+// checkThreads is for the keys that most GPUs leave out.
+func (p *Params) checkThreads(c *param.Checker) {
+	if p.MinWavefrontSize != 0 {
+		param.PowerOfTwo(c, "min_wavefront_size", p.MinWavefrontSize, 8, p.WavefrontSize)
+	}
+	if p.WavefrontsPerScheduler != 0 {
+		param.Range(c, "wavefronts_per_scheduler", p.WavefrontsPerScheduler, 1, 1024)
+		c.Require(p.WavefrontsPerScheduler*p.Schedulers >= p.WavefrontsPerUnit, "wavefronts_per_scheduler",
+			"is %d, but then %d schedulers cannot hold the %d of wavefronts_per_unit", p.WavefrontsPerScheduler, p.Schedulers, p.WavefrontsPerUnit)
+	}
+	param.Range(c, "barriers_per_unit", p.BarriersPerUnit, 0, 1024)
+	if r := p.Registers; r.PerWavefront != 0 {
+		param.Range(c, "registers.per_wavefront", r.PerWavefront, r.Granule*p.WavefrontSize, 1<<22)
+	}
 }
 
 var classNames = [...]string{"integer", "multiply", "float", "double", "special", "convert", "branch", "scalar"}

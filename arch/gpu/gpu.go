@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"clsim/internal/device"
-	"clsim/internal/lower"
 	"clsim/internal/opencl/ir"
 	"clsim/mem"
 	"clsim/sim"
@@ -43,10 +42,7 @@ type gpu struct {
 // timing is the parameters as spans of time.
 type timing struct {
 	cycle, slack     sim.Time
-	issue            sim.Time
-	hold             [lower.Memory]sim.Time // of its unit by an operation of each class
-	unit             [lower.Memory]int      // which one that is
-	address, pass    sim.Time
+	issue, pass      sim.Time
 	local, barrier   sim.Time
 	group, wavefront sim.Time // to dispatch one
 }
@@ -64,22 +60,17 @@ func New(p Params, domain *sim.Domain, ports []mem.Port) device.Device {
 }
 
 func newTiming(p *Params, cycle sim.Time) timing {
-	span := func(cycles float64) sim.Time { return sim.Time(math.Round(cycles * float64(cycle))) }
-	width := float64(p.WavefrontSize)
 	t := timing{
-		cycle: cycle, slack: slack * cycle, issue: span(p.IssueInterval),
-		address: span(width / float64(p.AddressLanes)), pass: span(p.LocalMemory.Interval),
+		cycle: cycle, slack: slack * cycle,
 		local: sim.Time(p.LocalMemory.Latency) * cycle, barrier: sim.Time(p.BarrierLatency) * cycle,
-		group: span(p.Dispatch.GroupInterval), wavefront: span(p.Dispatch.WavefrontInterval),
 	}
-	operations := p.Operations.byClass()
-	for class, op := range operations {
-		if op.Unit != "" {
-			t.hold[class] = span(width / op.Lanes)
-			t.unit[class] = slices.IndexFunc(operations[:], func(o Operation) bool { return o.Unit == op.Unit })
-		}
-	}
+	t.issue, t.pass = t.span(p.IssueInterval), t.span(p.LocalMemory.Interval)
+	t.group, t.wavefront = t.span(p.Dispatch.GroupInterval), t.span(p.Dispatch.WavefrontInterval)
 	return t
+}
+
+func (t *timing) span(cycles float64) sim.Time {
+	return sim.Time(math.Round(cycles * float64(t.cycle)))
 }
 
 func (g *gpu) Start(l *device.Launch) {

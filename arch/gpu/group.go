@@ -108,6 +108,9 @@ func (g *group) Wake() {
 	g.exec.Release()
 	l.gpu.domain.EndTask(l.GroupTask(g.number, g.unit.index))
 	g.unit.give(&l.need, 1)
+	for i := range g.waves {
+		g.waves[i].scheduler.resident--
+	}
 	l.Stats.GroupsDone++
 	l.gpu.dispatcher.retired(l, g.unit)
 }

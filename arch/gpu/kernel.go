@@ -1,6 +1,8 @@
 package gpu
 
 import (
+	"slices"
+
 	"clsim/internal/device"
 	"clsim/internal/lower"
 	"clsim/internal/opencl/exec"
@@ -10,7 +12,9 @@ import (
 
 // A kernel is a program with its schedules put in terms of this GPU's queues.
 type kernel struct {
-	program   *exec.Program
+	program *exec.Program
+	simd
+	meets     bool   // it has a barrier
 	plans     []plan // by segment
 	retry     step   // between two tries of a blocking call
 	registers int
@@ -56,13 +60,14 @@ func (g *gpu) kernel(k *ir.Kernel) (*kernel, error) {
 	if known := g.kernels[k]; known != nil {
 		return known, nil
 	}
-	program, err := exec.Decode(k, g.p.WavefrontSize, g.p.LocalMemory.Banks)
+	program, lowered, width, err := g.p.compile(k)
 	if err != nil {
 		return nil, err
 	}
-	lowered := lower.Lower(program, g.p.target())
 	made := &kernel{program: program, registers: lowered.Registers, plans: make([]plan, len(program.Segments))}
-	made.retry = g.timing.step(&lowered.Retry)
+	made.simd = g.newSIMD(width)
+	made.meets = slices.ContainsFunc(program.Segments, func(s exec.Segment) bool { return s.Stop == exec.Barrier })
+	made.retry = made.step(&g.timing, &lowered.Retry)
 	for i := range made.plans {
 		made.plans[i] = made.plan(&g.timing, &program.Segments[i], &lowered.Plain[i])
 		if s := &lowered.Unrolled[i]; s.Steps != nil {
@@ -74,9 +79,9 @@ func (g *gpu) kernel(k *ir.Kernel) (*kernel, error) {
 	return made, nil
 }
 
-func (p *Params) target() *lower.Target {
+func (p *Params) target(width int) *lower.Target {
 	t := &lower.Target{
-		Width: p.WavefrontSize, Interval: int(p.WavefrontInterval), ScalarUnit: p.Operations.Scalar.Unit != "",
+		Width: width, Interval: int(p.WavefrontInterval), ScalarUnit: p.Operations.Scalar.Unit != "",
 		Unroll: p.Compiler.Unroll, UnrollBudget: p.Compiler.UnrollBudget,
 		LoadRegisters: p.Compiler.LoadRegisters, Sequences: p.Compiler.Sequences,
 	}
@@ -89,7 +94,7 @@ func (p *Params) target() *lower.Target {
 func (k *kernel) plan(t *timing, segment *exec.Segment, s *lower.Schedule) plan {
 	p := plan{segment: segment, stop: segment.Stop, stopSlot: s.StopSlot, stopLine: k.places.Number(s.StopPos), iterations: s.Iterations}
 	for i := range s.Steps {
-		if st := t.step(&s.Steps[i]); st.operations > 0 || st.wait != 0 {
+		if st := k.step(t, &s.Steps[i]); st.operations > 0 || st.wait != 0 {
 			k.locate(&st, &s.Steps[i], p.stopLine)
 			p.steps = append(p.steps, st)
 		}
@@ -112,7 +117,7 @@ func (k *kernel) locate(st *step, s *lower.Step, otherwise int32) {
 	}
 }
 
-func (t *timing) step(s *lower.Step) step {
+func (k *kernel) step(t *timing, s *lower.Step) step {
 	operations := s.Counts.Total()
 	made := step{
 		wait: s.Wait, slot: uint8(s.Slot), order: s.Order, operations: int64(operations),
@@ -122,8 +127,8 @@ func (t *timing) step(s *lower.Step) step {
 		made.wait = everySlot
 	}
 	var spans [lower.Memory]sim.Time
-	for class, span := range t.hold {
-		spans[t.unit[class]] += sim.Time(s.Counts[class]) * span
+	for class, span := range k.hold {
+		spans[k.unit[class]] += sim.Time(s.Counts[class]) * span
 	}
 	for unit, span := range spans {
 		if span > 0 {

@@ -46,10 +46,10 @@ func (g *gpu) Admit(l *device.Launch) error {
 	if l.Call.Local[0] == 0 {
 		l.Call.Local = l.Call.Kernel.RequiredGroup
 	}
-	l.Call.ChooseLocal(min(chosenGroupSize, g.p.MaxGroupSize, g.p.WavefrontsPerUnit*g.p.WavefrontSize))
+	l.Call.ChooseLocal(min(chosenGroupSize, g.p.MaxGroupSize, g.p.WavefrontsPerUnit*k.width))
 	items := l.Call.GroupSize()
 	local, private := l.Call.Footprint()
-	if most := min(g.p.MaxGroupSize, g.p.WavefrontsPerUnit*g.p.WavefrontSize); items > most {
+	if most := min(g.p.MaxGroupSize, g.p.WavefrontsPerUnit*k.width); items > most {
 		return fmt.Errorf("a work-group of %d work-items is more than the device's %d; use a smaller local size", items, most)
 	}
 	if most := min(g.p.LocalMemory.PerGroup, g.p.LocalMemory.Size); mem.Bytes(local) > most {
@@ -60,32 +60,36 @@ func (g *gpu) Admit(l *device.Launch) error {
 		return fmt.Errorf("a work-group of %d work-items does not fit in a compute unit's registers; use a smaller local size", items)
 	}
 	g.occupancy(&need, &l.Stats)
+	l.Stats.Registers = need[registers] / (need[wavefrontSlots] * k.lanes)
 	resident := min(l.Call.Groups(), int64(l.Stats.GroupsPerUnit*g.p.ComputeUnits))
 	if l.MaxGroups > 0 {
 		resident = min(resident, int64(l.MaxGroups))
 	}
-	if lanes := resident * int64(need[wavefrontSlots]*g.p.WavefrontSize); int64(private) > maxPrivateBytes/lanes {
+	if lanes := resident * int64(need[wavefrontSlots]*k.width); int64(private) > maxPrivateBytes/lanes {
 		return fmt.Errorf("%d resident work-items with %d bytes of private memory each exceed the limit of %d GiB; "+
 			"make the private arrays smaller or set max_groups", lanes, private, maxPrivateBytes>>30)
 	}
-	l.Stats.Groups, l.Stats.WavefrontSize = l.Call.Groups(), g.p.WavefrontSize
+	l.Stats.Groups, l.Stats.WavefrontSize = l.Call.Groups(), k.width
 	return nil
 }
 
 // need is what one work-group takes. A compiler keeps to the registers that let the group fit.
 func (g *gpu) need(k *kernel, l *device.Launch) resources {
 	r := g.p.Registers
-	wavefronts := (l.Call.GroupSize() + g.p.WavefrontSize - 1) / g.p.WavefrontSize
-	lanes := wavefronts * g.p.WavefrontSize
-	granules := min((min(k.registers, r.PerItem)+r.Granule-1)/r.Granule, r.PerUnit/lanes/r.Granule)
+	wavefronts := (l.Call.GroupSize() + k.width - 1) / k.width
+	lanes := wavefronts * k.lanes
+	granules := min((min(k.registers, r.most(k.lanes))+r.Granule-1)/r.Granule, r.PerUnit/lanes/r.Granule)
 	local, _ := l.Call.Footprint()
-	return resources{wavefronts, 1, granules * r.Granule * lanes, local}
+	need := resources{wavefronts, 1, granules * r.Granule * lanes, local}
+	if g.p.BarriersPerUnit > 0 && (k.meets || local > 0) {
+		need[barriers] = 1
+	}
+	return need
 }
 
-var resourceKeys = [...]string{"wavefronts", "groups", "registers", "local_memory"}
+var resourceKeys = [...]string{"wavefronts", "groups", "registers", "local_memory", "barriers"}
 
 func (g *gpu) occupancy(need *resources, s *device.Stats) {
-	s.Registers = need[registers] / (need[wavefrontSlots] * g.p.WavefrontSize)
 	s.LocalBytes = mem.Bytes(need[localMemory])
 	s.GroupsPerUnit = 0
 	for i, have := range g.p.capacity() {

@@ -11,6 +11,8 @@ type Params struct {
 	Clock         sim.Hz `json:"clock"`
 	ComputeUnits  int    `json:"compute_units"`
 	WavefrontSize int    `json:"wavefront_size"` // 8, 16, 32 or 64 work-items
+	// MinWavefrontSize, if set, lets a kernel have narrower wavefronts when its registers need that.
+	MinWavefrontSize int `json:"min_wavefront_size,omitempty"`
 
 	// A compute unit's wavefronts are dealt to its schedulers, each with its own SIMD units.
 	Schedulers int `json:"schedulers"`
@@ -22,6 +24,10 @@ type Params struct {
 	WavefrontsPerUnit int `json:"wavefronts_per_unit"`
 	GroupsPerUnit     int `json:"groups_per_unit"`
 	MaxGroupSize      int `json:"max_group_size"`
+	// WavefrontsPerScheduler, if set, is the hardware threads of one scheduler.
+	WavefrontsPerScheduler int `json:"wavefronts_per_scheduler,omitempty"`
+	// BarriersPerUnit, if set, limits the work-groups that use a barrier or local memory.
+	BarriersPerUnit int `json:"barriers_per_unit,omitempty"`
 	// ConcurrentKernels is how many launches may run at once; 1 is one at a time.
 	ConcurrentKernels int `json:"concurrent_kernels"`
 
@@ -53,6 +59,8 @@ type Registers struct {
 	PerUnit int `json:"per_unit"` // counting each lane
 	PerItem int `json:"per_item"` // the most that a work-item may use
 	Granule int `json:"granule"`  // a work-item gets a multiple of this
+	// PerWavefront, if set, is a hardware thread's own registers, which its work-items divide.
+	PerWavefront int `json:"per_wavefront,omitempty"`
 }
 
 // LocalMemory is a compute unit's scratchpad.
@@ -79,7 +87,7 @@ type Operations struct {
 	Scalar Operation `json:"scalar"`
 }
 
-// An Operation holds its unit for wavefront_size / lanes cycles.
+// An Operation holds its unit for a cycle for each Lanes of the wavefront's work-items.
 type Operation struct {
 	Unit    string    `json:"unit"` // any name; classes that give the same one share it
 	Lanes   float64   `json:"lanes"`

@@ -74,7 +74,7 @@ func (g *gpu) Describe() []device.State {
 	return states
 }
 
-var resourceNames = [...]string{"wavefront slots", "a work-group slot", "registers", "local memory"}
+var resourceNames = [...]string{"wavefront slots", "a work-group slot", "registers", "local memory", "a barrier"}
 
 func (l *launch) obstacle() string {
 	if !l.wantsGroup() {

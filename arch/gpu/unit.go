@@ -17,12 +17,13 @@ func (q *queue) take(now, span sim.Time) sim.Time {
 
 // A scheduler issues for its share of a compute unit's wavefronts, to SIMD units of its own.
 type scheduler struct {
-	issue queue
-	units [lower.Memory]queue
+	issue    queue
+	units    [lower.Memory]queue
+	resident int // wavefronts
 }
 
 // resources are what limits the work-groups on a compute unit.
-type resources [4]int
+type resources [5]int
 
 // The resources.
 const (
@@ -30,6 +31,7 @@ const (
 	groupSlots
 	registers
 	localMemory
+	barriers
 )
 
 // A unit is a compute unit.
@@ -46,7 +48,7 @@ type unit struct {
 }
 
 func (p *Params) capacity() resources {
-	return resources{p.WavefrontsPerUnit, p.GroupsPerUnit, p.Registers.PerUnit, int(p.LocalMemory.Size)}
+	return resources{p.WavefrontsPerUnit, p.GroupsPerUnit, p.Registers.PerUnit, int(p.LocalMemory.Size), p.BarriersPerUnit}
 }
 
 func (u *unit) init(p *Params, index int, port mem.Port) {
@@ -73,7 +75,14 @@ func (u *unit) give(need *resources, times int) {
 	}
 }
 
-func (u *unit) nextScheduler() *scheduler {
-	u.dealt++
-	return &u.schedulers[u.dealt%len(u.schedulers)]
+// nextScheduler deals a wavefront to the schedulers in turn. With a number of hardware threads, it
+// passes over those that have none free.
+func (u *unit) nextScheduler(threads int) *scheduler {
+	for {
+		u.dealt++
+		if s := &u.schedulers[u.dealt%len(u.schedulers)]; threads == 0 || s.resident < threads {
+			s.resident++
+			return s
+		}
+	}
 }

@@ -67,7 +67,7 @@ func (w *wave) init(g *group) {
 }
 
 func (w *wave) start(e *exec.Wave, u *unit, at sim.Time) {
-	w.exec, w.unit, w.scheduler = e, u, u.nextScheduler()
+	w.exec, w.unit, w.scheduler = e, u, u.nextScheduler(w.gpu.p.WavefrontsPerScheduler)
 	w.failure.end = nil
 	w.run(at)
 }
