@@ -143,6 +143,9 @@ func (t *till) empty() {
 		to.Atomics += c.Atomics
 		to.WriteBacks += c.WriteBacks
 		to.MSHRStalls += c.MSHRStalls
+		to.Prefetches += c.Prefetches
+		to.Transfers += c.Transfers
+		to.Invalidations += c.Invalidations
 	}
 	for i, d := range t.DRAMs {
 		to := &t.of.DRAMs[i]
