@@ -4,49 +4,84 @@ import (
 	"clsim/internal/opencl/ir"
 	"clsim/internal/pipeline"
 	"clsim/mem"
+	"clsim/pipes"
 	"clsim/sim"
 )
 
-// act does the current iteration's actions, and reports whether all are done.
-func (s *station) act(now sim.Cycle) bool {
-	t := s.current
-	for ; s.action < len(s.Actions); s.action++ {
-		a := &s.Actions[s.action]
-		if !s.begun && len(a.Code) > 0 {
-			t.item.Run(a.Code, t.frame)
+// An action is a pipeline.Action in one compute unit.
+type action struct {
+	pipeline.Action
+	line int32
+	port *port
+
+	// Of a pipe call.
+	fifo    *pipes.End // if it is a plain read or write of a FIFO that is known in advance
+	reads   bool
+	packet  []byte
+	failure failure
+	steps   *steppedCall
+}
+
+func (b *body) newAction(code *pipeline.Action) action {
+	l := b.launch
+	a := action{Action: *code, line: l.places.Number(code.Pos)}
+	if a.Unit >= 0 {
+		a.port = &b.ports[a.Unit]
+	}
+	if v := a.Effect.Value; v != nil && v.Op == ir.OpPipe {
+		a.reads = ir.PipeCall(v.Imm) == ir.PipeRead || ir.PipeCall(v.Imm) == ir.PipeReserveRead
+		if a.packet = a.Effect.Packet(nil); a.Handle >= 0 && a.isPlain(l.Pipes[a.Handle]) {
+			a.fifo = l.Pipes[a.Handle]
 		}
-		if t.frame[a.When] == 0 {
-			continue
-		}
-		if s.begun = !s.perform(a, t, now); s.begun {
+	}
+	return a
+}
+
+// act does an iteration's actions, or the rest of them, and reports whether all are done.
+func (s *station) act(t *token, now sim.Cycle) bool {
+	i, frame := 0, t.frame
+	if s.current != nil {
+		if !s.perform(&s.actions[s.action], t, now) {
 			return false
 		}
-		if s.stalled != occupied {
-			s.body.meter.add(s.stalled, -1, now)
-			s.stalled = occupied
+		s.body.meter.add(s.stalled, -1, now)
+		i, s.current, s.stalled = s.action+1, nil, occupied
+	}
+	for ; i < len(s.actions); i++ {
+		a := &s.actions[i]
+		if len(a.Code) > 0 {
+			t.item.Run(a.Code, frame)
+		}
+		switch {
+		case frame[a.When] == 0:
+		case a.fifo != nil && s.useFIFO(a, a.fifo, frame, now):
+		case a.fifo == nil && s.perform(a, t, now):
+		default:
+			s.current, s.action = t, i
+			return false
 		}
 	}
 	return true
 }
 
 // stall notes why an action cannot finish, and gives that action its result.
-func (s *station) stall(why state, now sim.Cycle) bool {
-	if s.stalled != why {
+func (s *station) stall(a *action, why state, now sim.Cycle) bool {
+	if m := &s.body.meter; s.stalled != why {
 		if s.stalled != occupied {
-			s.body.meter.add(s.stalled, -1, now)
+			m.add(s.stalled, -1, now)
 		}
-		s.stalled = why
-		s.body.meter.add(why, 1, now)
+		m.add(why, 1, now)
+		s.stalled, m.lines[why] = why, a.line
 	}
 	return false
 }
 
-func (s *station) perform(a *pipeline.Action, t *token, now sim.Cycle) (done bool) {
+func (s *station) perform(a *action, t *token, now sim.Cycle) (done bool) {
 	switch a.Kind {
 	case pipeline.Access:
 		return s.access(a, t, now)
 	case pipeline.Await:
-		return s.body.ports[a.Unit].await(t.frame[a.Ticket], now, &s.sleeper) || s.stall(onMemory, now)
+		return a.port.await(t.frame[a.Ticket], now, &s.sleeper) || s.stall(a, onMemory, now)
 	case pipeline.Pipe:
 		return s.callPipe(a, t, now)
 	case pipeline.Meet:
@@ -67,18 +102,16 @@ func (s *station) perform(a *pipeline.Action, t *token, now sim.Cycle) (done boo
 // fault ends the launch with what the executor has found.
 func (s *station) fault() bool { return s.body.launch.fail(s.body.launch.items.Fault()) }
 
-func (s *station) fence(a *pipeline.Action, now sim.Cycle) {
+func (s *station) fence(a *action, now sim.Cycle) {
 	if a.Effect.Value.Order&ir.Release != 0 {
 		s.body.unit.flush(now)
 	}
 }
 
-func (s *station) access(a *pipeline.Action, t *token, now sim.Cycle) bool {
-	var p *port
-	if a.Unit >= 0 {
-		if p = &s.body.ports[a.Unit]; !p.accepts(now, &s.sleeper) {
-			return s.stall(onMemory, now)
-		}
+func (s *station) access(a *action, t *token, now sim.Cycle) bool {
+	p := a.port
+	if p != nil && !p.accepts(now, &s.sleeper) {
+		return s.stall(a, onMemory, now)
 	}
 	address, global, ok := t.item.Access(&a.Effect, t.frame)
 	switch v := a.Effect.Value; {
@@ -100,7 +133,7 @@ func (s *station) access(a *pipeline.Action, t *token, now sim.Cycle) bool {
 }
 
 // meet brings a work-item to a barrier, collective or pipe call. The last to come does the work.
-func (s *station) meet(a *pipeline.Action, t *token, now sim.Cycle) bool {
+func (s *station) meet(a *action, t *token, now sim.Cycle) bool {
 	g := t.item.group
 	switch {
 	case g.ended > 0:

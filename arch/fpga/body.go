@@ -27,9 +27,11 @@ type token struct {
 // A body is the pipeline of a loop or of the kernel, in one compute unit.
 type body struct {
 	*pipeline.Body
+	alarm    alarm
 	unit     *computeUnit
 	launch   *launch
 	stations []station
+	last     *station
 	ports    []port
 	spare    []*token
 	meter    meter
@@ -48,15 +50,30 @@ const unlimited = math.MaxInt32
 func (u *computeUnit) newBody(code *pipeline.Body, entry *station) *body {
 	l := u.launch
 	b := &body{Body: code, unit: u, launch: l, entry: entry}
-	u.bodies[code.Index] = b
+	u.bodies[code.Index], b.alarm = b, alarm{l.fpga.domain, b, never}
+	b.meter.init(l, code.Pos)
 	b.stations, b.ports = make([]station, len(code.Stations)), make([]port, len(code.Units))
 	for i := range b.stations {
-		b.stations[i].init(b, i)
+		b.last = &b.stations[i]
+		b.last.init(b, i)
 	}
 	for i := range b.ports {
 		b.ports[i].init(l, code.Units[i])
 	}
 	return b
+}
+
+// Wake moves on all that can move in this cycle. The last station goes first, which frees room for
+// those before it.
+func (b *body) Wake() {
+	now, next := b.alarm.ring(), never
+	if b.launch.fpga.faulted {
+		return
+	}
+	for s := b.last; s != nil; s = s.prev {
+		next = min(next, s.advance(now))
+	}
+	b.alarm.set(next)
 }
 
 // capacity is how many iterations of the body around may be inside this loop.
@@ -71,26 +88,11 @@ func (b *body) capacity() int {
 	return total
 }
 
-// nextStart is the cycle from which an iteration could start, as far as is known.
-func (b *body) nextStart() sim.Cycle {
-	switch {
-	case b.entry == nil && b.unit.hasItem():
-		return 0
-	case b.runners.Empty():
-		return never
-	}
-	return (*b.runners.Front()).ready
-}
-
 // start makes the next iteration.
 func (b *body) start(now sim.Cycle) *token {
 	t := reuse(&b.spare)
 	if t.frame == nil {
-		t.frame = make([]uint64, b.Registers)
-		t.frame[pipeline.Always] = math.MaxUint64
-		for _, invariant := range b.Invariants {
-			t.frame[invariant.Reg] = b.launch.items.Invariant(invariant.Value)
-		}
+		t.frame = b.newFrame()
 	}
 	b.meter.add(occupied, 1, now)
 	if b.entry == nil {
@@ -106,6 +108,15 @@ func (b *body) start(now sim.Cycle) *token {
 		move(t.frame, parent.frame, b.Inputs)
 	}
 	return t
+}
+
+func (b *body) newFrame() []uint64 {
+	frame := make([]uint64, b.Registers)
+	frame[pipeline.Always] = math.MaxUint64
+	for _, invariant := range b.Invariants {
+		frame[invariant.Reg] = b.launch.items.Invariant(invariant.Value)
+	}
+	return frame
 }
 
 func move(to, from []uint64, moves []pipeline.Move) {
@@ -152,13 +163,19 @@ func (b *body) inOrder() bool { return b.launch.single || b.launch.schedule.InOr
 func (b *body) wait(t *token, until sim.Cycle) {
 	t.ready, *b.runners.Push() = until, t
 	if b.runners.Len() == 1 {
-		b.stations[0].sleep(until)
+		b.alarm.set(until)
 	}
 }
 
 // decide learns whether another iteration follows t.
 func (b *body) decide(t *token, now sim.Cycle) {
-	if t.last = t.frame[b.Again] == 0; t.last && b.launch.single {
+	if t.last = t.frame[b.Again] == 0; t.last {
+		b.endRun(now)
+	}
+}
+
+func (b *body) endRun(now sim.Cycle) {
+	if b.launch.single {
 		b.runners.Pop()
 		b.entry.release(now)
 	}
@@ -192,12 +209,10 @@ func (b *body) finish(t *token, now sim.Cycle) {
 }
 
 func (b *body) exit(t *token, now sim.Cycle) {
-	if after := b.entry.next; b.inOrder() {
-		t.arrives = now + 1
-		after.sleep(now + 1)
-	} else {
-		after.enqueue(t, now+1)
+	if t.arrives = now + 1; !b.inOrder() {
+		b.entry.next.enqueue(t, now+1)
 	}
+	b.entry.alarm.set(now + 1)
 	if b.Lockstep {
 		b.batch.left++
 		b.review(now)

@@ -34,6 +34,7 @@ type fpga struct {
 
 	schedules map[design]*pipeline.Schedule
 	running   []*launch
+	archive   device.Archive
 	faulted   bool
 	request   mem.Request
 

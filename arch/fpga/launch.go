@@ -12,10 +12,14 @@ import (
 type launch struct {
 	*device.Launch
 	sleeper
+	own      alarm
 	schedule *pipeline.Schedule
 	items    *exec.Items
 	memory   *exec.Memory
 	single   bool
+	places   device.Places
+	ledger   *device.Ledger
+	stalls   []sim.Cycle // by line
 
 	units             []*computeUnit
 	started, resident int64        // work-groups
@@ -24,7 +28,8 @@ type launch struct {
 
 func (f *fpga) newLaunch(of *device.Launch, schedule *pipeline.Schedule) *launch {
 	l := &launch{Launch: of, schedule: schedule, items: of.Call.Items(), memory: of.Call.Memory, single: schedule.Single}
-	l.sleeper.init(f, l)
+	l.own, l.sleeper = alarm{f.domain, l, never}, sleeper{fpga: f, alarm: &l.own}
+	l.openLedger()
 	l.Stats.Warnings = slices.Clone(schedule.Warnings)
 	if schedule.OneGroup {
 		l.Stats.GroupsPerUnit, l.Stats.LimitedBy = 1, "channels"
@@ -39,8 +44,9 @@ func (f *fpga) newLaunch(of *device.Launch, schedule *pipeline.Schedule) *launch
 	if schedule.InOrder {
 		copies = 1
 	}
-	for range min(copies, l.Stats.Groups) {
-		l.units = append(l.units, l.newComputeUnit(from))
+	l.Stats.GroupsByUnit = make([]int64, min(copies, l.Stats.Groups))
+	for index := range l.Stats.GroupsByUnit {
+		l.units = append(l.units, l.newComputeUnit(index, from))
 	}
 	return l
 }
@@ -66,7 +72,7 @@ func (l *launch) retire(now sim.Cycle) {
 	}
 	if l.resident == 0 && l.started == l.Stats.Groups {
 		if !l.Autorun {
-			l.sleep(now + 1)
+			l.own.set(now + 1)
 			return
 		}
 		if l.started = 0; l.memory.Watching() {
@@ -76,7 +82,7 @@ func (l *launch) retire(now sim.Cycle) {
 	for _, u := range l.units {
 		first := &u.bodies[0].stations[0]
 		first.free = max(first.free, now+sim.Cycle(count(l.started == 0)))
-		first.sleep(now + 1)
+		first.alarm.set(now + 1)
 	}
 }
 
@@ -90,8 +96,8 @@ func count(one bool) int {
 // Wake ends the launch once memory has taken all its stores.
 func (l *launch) Wake() {
 	f := l.fpga
-	now, ok := l.wake()
-	if !ok {
+	now := l.own.ring()
+	if f.faulted || now < l.resume {
 		return
 	}
 	for _, u := range l.units {
@@ -111,6 +117,7 @@ func (l *launch) Wake() {
 	f.running = slices.DeleteFunc(f.running, func(other *launch) bool { return other == l })
 	f.moves++
 	l.end(nil)
+	f.archive.Add(l.ledger)
 }
 
 func (l *launch) ports(yield func(*port) bool) {
@@ -141,7 +148,9 @@ func (l *launch) end(fault error) {
 
 // fail ends the simulation of the device. Its result lets an action say that it cannot go on.
 func (l *launch) fail(fault error) bool {
-	l.fpga.faulted = true
-	l.end(fault)
+	if !l.fpga.faulted {
+		l.fpga.faulted = true
+		l.end(fault)
+	}
 	return false
 }

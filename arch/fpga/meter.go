@@ -2,6 +2,7 @@ package fpga
 
 import (
 	"clsim/internal/device"
+	"clsim/internal/opencl/ir"
 	"clsim/sim"
 )
 
@@ -16,62 +17,95 @@ const (
 	states
 )
 
-// A meter shares out a body's cycles among the states.
+// A meter shares out a body's cycles among the states, and its stalls among the lines.
 type meter struct {
 	iterations int64
 	counts     [states]int32 // the iterations inside, and those stalled for each reason
-	cycles     [states]sim.Cycle
 	until      sim.Cycle
+	cycles     [states]sim.Cycle
+	lines      [states]int32 // the loop's, and that of the latest action to stall for each reason
+	stalls     []sim.Cycle   // by line, for the whole launch
+}
+
+func (m *meter) init(l *launch, pos ir.Pos) {
+	m.lines[occupied], m.stalls = l.places.Number(pos), l.stalls
 }
 
 func (m *meter) add(s state, change int32, now sim.Cycle) {
-	if was := m.counts[s]; was == 0 || was+change == 0 {
+	if was := m.counts[s]; (was == 0 || was+change == 0) && now > m.until {
 		m.advance(now)
 	}
 	m.counts[s] += change
 }
 
 func (m *meter) advance(now sim.Cycle) {
-	if now <= m.until {
-		return
+	s := states - 1
+	for s > occupied && m.counts[s] == 0 {
+		s--
 	}
-	for s := int(states) - 1; s >= 0; s-- {
-		if m.counts[s] > 0 {
-			m.cycles[s] += now - m.until
-			break
+	if span := now - m.until; span > 0 {
+		if m.until = now; m.counts[s] > 0 {
+			m.cycles[s] += span
+		}
+		if s != occupied {
+			m.stalls[m.lines[s]] += span
 		}
 	}
-	m.until = now
+}
+
+func (l *launch) openLedger() {
+	for _, b := range l.schedule.Bodies {
+		l.places.Number(b.Pos)
+		for pos := range b.Operations {
+			l.places.Number(pos) // in any order: the ledger sorts them
+		}
+	}
+	l.ledger, l.stalls = device.NewLedger(l.Launch, l.places), make([]sim.Cycle, len(l.places))
 }
 
 // report brings the launch's counters up to date, summing over its compute units.
 func (l *launch) report() {
-	s, overlaps := &l.Stats, "work-items"
-	if l.single {
-		overlaps = "iterations"
-	}
+	s, lines := &l.Stats, l.ledger.Lines
 	s.WaveInstructions, s.Cycles, s.Loops = 0, device.WaveCycles{}, make([]device.Loop, len(l.schedule.Bodies))
 	for b := range l.bodies {
-		m, loop := b.meter, &s.Loops[b.Index]
-		m.advance(l.fpga.domain.Now())
-		loop.File, loop.Line, loop.Overlaps = b.Pos.File, b.Pos.Line, overlaps
-		loop.Interval, loop.Depth, loop.Cause, loop.Dependence = b.Interval, b.Depth, b.Cause, b.Dependence
-		stalls := m.cycles[onMemory] + m.cycles[onEmptyPipe] + m.cycles[onFullPipe]
-		loop.Iterations += m.iterations
-		loop.StallCycles += stalls
-		if loop.BusyCycles += m.cycles[occupied] + stalls; loop.BusyCycles > 0 {
-			loop.StallShare = float64(loop.StallCycles) / float64(loop.BusyCycles)
+		b.meter.advance(l.fpga.domain.Now())
+	}
+	for i := range lines {
+		lines[i].Cycles, lines[i].Instructions = l.stalls[i], 0
+	}
+	for b := range l.bodies {
+		m := &b.meter
+		b.addTo(&s.Loops[b.Index])
+		for pos, n := range b.Operations {
+			lines[l.places.Number(pos)].Instructions += m.iterations * int64(n)
+			s.WaveInstructions += m.iterations * int64(n)
 		}
-		s.WaveInstructions += m.iterations * int64(b.Operations)
 		s.Cycles.Memory += m.cycles[onMemory]
 		s.Cycles.PipeEmpty += m.cycles[onEmptyPipe]
 		s.Cycles.PipeFull += m.cycles[onFullPipe]
 		if b.innermost() {
 			s.Cycles.Issuing += m.cycles[occupied]
+			lines[m.lines[occupied]].Cycles += m.cycles[occupied]
 		}
 	}
+	l.ledger.Post()
 	if l.single && len(s.Loops) > 1 && !l.Autorun {
 		s.Loops = s.Loops[1:] // its own body runs once
+	}
+}
+
+func (b *body) addTo(loop *device.Loop) {
+	m := &b.meter
+	loop.File, loop.Line, loop.Overlaps = b.Pos.File, b.Pos.Line, "work-items"
+	if b.launch.single {
+		loop.Overlaps = "iterations"
+	}
+	loop.Interval, loop.Depth, loop.Cause, loop.Dependence = b.Interval, b.Depth, b.Cause, b.Dependence
+	stalls := m.cycles[onMemory] + m.cycles[onEmptyPipe] + m.cycles[onFullPipe]
+	loop.Iterations += m.iterations
+	loop.StallCycles += stalls
+	if loop.BusyCycles += m.cycles[occupied] + stalls; loop.BusyCycles > 0 {
+		loop.StallShare = float64(loop.StallCycles) / float64(loop.BusyCycles)
 	}
 }
 

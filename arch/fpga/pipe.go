@@ -3,18 +3,69 @@ package fpga
 import (
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
-	"clsim/internal/pipeline"
 	"clsim/pipes"
 	"clsim/sim"
 )
 
-// calls is a station's use of pipes.
-type calls struct {
-	packet   []byte
-	failures []failure // by action
+// A failure is an action's latest pipe call, if that found the pipe full or empty.
+type failure struct {
+	pipe    *pipes.Pipe // nil if it succeeded
+	packets int
+	at      sim.Cycle
+}
 
-	// For a call that goes step by step.
-	call    pipes.Call
+func (a *action) isPlain(end *pipes.End) bool {
+	return ir.PipeCall(a.Effect.Value.Imm) <= ir.PipeWrite && end != nil && end.Pipe.OnChip()
+}
+
+func (a *action) stallState() state {
+	if a.reads {
+		return onEmptyPipe
+	}
+	return onFullPipe
+}
+
+func (s *station) callPipe(a *action, t *token, now sim.Cycle) bool {
+	handle, ok := t.item.Handle(&a.Effect, t.frame)
+	if !ok {
+		return s.fault()
+	}
+	end := s.body.launch.Pipes[handle]
+	if a.isPlain(end) {
+		return s.useFIFO(a, end, t.frame, now)
+	}
+	return s.stepCall(a, t, end, now)
+}
+
+func (s *station) useFIFO(a *action, end *pipes.End, frame []uint64, now sim.Cycle) (moved bool) {
+	var waiter pipes.Waiter
+	if a.Blocking {
+		waiter, s.resume = &s.sleeper, never
+	}
+	if instant := s.fpga.domain.Time(now); a.reads {
+		moved = end.Get(instant, a.packet, waiter)
+		a.Effect.Unpack(frame, a.packet)
+	} else {
+		a.Effect.Pack(frame, a.packet)
+		moved = end.Put(instant, a.packet, waiter)
+	}
+	if !moved {
+		a.failure = failure{end.Pipe, 1, now}
+	} else if a.failure.pipe != nil {
+		a.failure.pipe = nil
+	}
+	if !a.Blocking {
+		a.Effect.SetStatus(frame, moved)
+	} else if !moved {
+		return s.stall(a, a.stallState(), now)
+	}
+	s.resume = 0
+	return true
+}
+
+// A steppedCall is any call on a ring in memory, or a reservation on a FIFO.
+type steppedCall struct {
+	pipes.Call
 	request exec.PipeRequest
 	reply   *reply
 	phase   phase
@@ -28,102 +79,58 @@ const (
 	failing        // so is that of a blocking call's failed try
 )
 
-// A failure is an action's latest pipe call, if that found the pipe full or empty.
-type failure struct {
-	pipe    *pipes.Pipe // nil if it succeeded
-	packets int
-	at      sim.Cycle
-}
-
-func stallOf(call ir.PipeCall) state {
-	if call == ir.PipeRead || call == ir.PipeReserveRead {
-		return onEmptyPipe
+// stepCall stalls the stage until a call's last step, whose reply is awaited further down the pipeline.
+func (s *station) stepCall(a *action, t *token, end *pipes.End, now sim.Cycle) bool {
+	if a.steps == nil {
+		a.steps = &steppedCall{reply: new(reply)}
 	}
-	return onFullPipe
-}
-
-func (s *station) callPipe(a *pipeline.Action, t *token, now sim.Cycle) bool {
-	handle, ok := t.item.Handle(&a.Effect, t.frame)
-	if !ok {
-		return s.fault()
-	}
-	if s.calls == nil {
-		s.calls = &calls{failures: make([]failure, len(s.Actions)), reply: new(reply)}
-	}
-	c, end, op := s.calls, s.body.launch.Pipes[handle], ir.PipeCall(a.Effect.Value.Imm)
-	if op > ir.PipeWrite || !end.Pipe.OnChip() {
-		return s.stepCall(a, t, end, now)
-	}
-	if !s.begun {
-		c.packet = a.Effect.Packet(t.frame, c.packet)
-	}
-	var waiter pipes.Waiter
-	if a.Blocking {
-		waiter, s.resume = &s.sleeper, never
-	}
-	if instant := s.fpga.domain.Time(now); op == ir.PipeRead {
-		ok = end.Get(instant, c.packet, waiter)
-	} else {
-		ok = end.Put(instant, c.packet, waiter)
-	}
-	if c.failures[s.action].pipe = nil; !ok {
-		if c.failures[s.action] = (failure{end.Pipe, 1, now}); a.Blocking {
-			return s.stall(stallOf(op), now)
-		}
-	}
-	s.resume = 0
-	a.Effect.Moved(t.frame, ok, c.packet)
-	return true
-}
-
-// stepCall does any call on a ring in memory, and reservations on a FIFO. The stage stalls until
-// the last step, whose reply is awaited further down the pipeline.
-func (s *station) stepCall(a *pipeline.Action, t *token, end *pipes.End, now sim.Cycle) bool {
-	c, f := s.calls, s.fpga
+	c, f := a.steps, s.fpga
 	for done := false; !done; {
 		if c.phase != idle && !s.has(&c.reply.Reply, now) {
-			if c.failures[s.action].pipe != nil && a.Blocking {
-				return s.stall(stallOf(c.call.Op), now)
+			if a.failure.pipe != nil && a.Blocking {
+				return s.stall(a, a.stallState(), now)
 			}
-			return s.stall(onMemory, now)
+			return s.stall(a, onMemory, now)
 		}
 		if c.phase != stepping {
-			c.begin(a, t, end)
+			s.beginCall(a, t, end)
 		}
 		var err error
-		if done, err = end.Step(&c.call, f.domain.Time(now), f.direct, &c.reply.Reply); err != nil {
+		if done, err = end.Step(&c.Call, f.domain.Time(now), f.direct, &c.reply.Reply); err != nil {
 			return s.body.launch.fail(err)
 		}
-		if c.phase = stepping; done && c.noteOutcome(s.action, end, now) && a.Blocking {
+		if c.phase = stepping; done && a.noteOutcome(end, now) && a.Blocking {
 			c.phase, done = failing, false
 			c.reply.Extend(f.domain.Time(now + 1))
 		}
 	}
 	c.phase = idle
 	a.Effect.EndPipe(t.frame, &c.request)
-	if a.Unit >= 0 {
-		p := &s.body.ports[a.Unit]
+	if p := a.port; p != nil {
 		*p.replies.Push(), c.reply = c.reply, p.newReply()
 		t.frame[a.Ticket] = p.replies.Tail
 	}
 	return true
 }
 
-func (c *calls) begin(a *pipeline.Action, t *token, end *pipes.End) {
-	v, r, call := a.Effect.Value, &c.request, &c.call
+func (s *station) beginCall(a *action, t *token, end *pipes.End) {
+	v, c, r := a.Effect.Value, a.steps, &a.steps.request
 	a.Effect.BeginPipe(t.frame, r)
-	call.Op, call.Scope, call.Pos, call.Lanes, call.Blocking = ir.PipeCall(v.Imm), v.Scope, v.Pos, 1, a.Blocking
-	call.Numbers, call.IDs, call.Packets, call.Results = r.Numbers, r.IDs, r.Packets, r.Results
-	end.Begin(call)
+	c.Op, c.Scope, c.Pos, c.Lanes, c.Blocking = ir.PipeCall(v.Imm), v.Scope, v.Pos, 1, a.Blocking
+	c.Numbers, c.IDs, c.Packets, c.Results = r.Numbers, r.IDs, r.Packets, r.Results
+	if !end.Pipe.OnChip() {
+		s.body.launch.ledger.Charge(a.line, end, &c.Call)
+	}
+	end.Begin(&c.Call)
 }
 
-func (c *calls) noteOutcome(action int, end *pipes.End, now sim.Cycle) (failed bool) {
-	f := &c.failures[action]
-	if f.pipe = nil; c.call.Failed > 0 {
-		*f = failure{end.Pipe, 1, now}
-		if len(c.call.Numbers) > 0 {
-			f.packets = int(c.call.Numbers[0])
+func (a *action) noteOutcome(end *pipes.End, now sim.Cycle) (failed bool) {
+	c := a.steps
+	if a.failure.pipe = nil; c.Failed > 0 {
+		a.failure = failure{end.Pipe, 1, now}
+		if len(c.Numbers) > 0 {
+			a.failure.packets = int(c.Numbers[0])
 		}
 	}
-	return f.pipe != nil
+	return c.Failed > 0
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"clsim/internal/device"
-	"clsim/internal/opencl/ir"
+	"clsim/sim"
 )
 
 func (f *fpga) Quiet() bool {
@@ -21,12 +21,12 @@ func (f *fpga) Quiet() bool {
 		return false
 	}
 	for _, l := range f.running {
-		if l.expectsWake() {
+		if l.own.due != never || l.awaited != nil {
 			return false
 		}
 		for b := range l.bodies {
 			for i := range b.stations {
-				if b.stations[i].willMove() {
+				if b.stations[i].willMove(f.domain.Now()) {
 					return false
 				}
 			}
@@ -34,8 +34,6 @@ func (f *fpga) Quiet() bool {
 	}
 	return true
 }
-
-func (s *sleeper) expectsWake() bool { return s.due != never || s.awaited != nil }
 
 // stuck reports whether an iteration belongs to a loop, or to an autorun kernel, that only repeats itself.
 func (l *launch) stuck(t *token) bool {
@@ -48,32 +46,32 @@ func (l *launch) stuck(t *token) bool {
 }
 
 // willMove reports whether an iteration that is not stuck only waits for time to pass.
-func (s *station) willMove() bool {
+func (s *station) willMove(now sim.Cycle) bool {
 	b, t := s.body, s.current
 	switch {
-	case !s.expectsWake():
-		return false
 	case t != nil:
-		if s.Actions[s.action].Blocking && s.failure(s.action) != nil {
-			return false // it polls a ring in memory
+		a := &s.actions[s.action]
+		polls := a.steps != nil && a.Blocking && s.failure(a) != nil
+		if polls || s.resume == never && s.awaited == nil {
+			return false
 		}
-	case !s.coming.Empty():
-		t = *s.coming.Front()
-	case s.prev == nil && !b.runners.Empty():
-		t = *b.runners.Front()
-	case s.prev != nil || b.entry != nil:
+	case b.alarm.due == never || s.ready(now) == never:
 		return false
+	case s.prev != nil:
+		t = *s.coming.Front()
+	case b.entry != nil:
+		t = *b.runners.Front()
 	}
 	return !b.launch.stuck(t)
 }
 
 // failure gives the failed pipe call of an action, unless something has changed since.
-func (s *station) failure(action int) *failure {
-	if s.calls == nil || s.calls.failures[action].pipe == nil {
+func (s *station) failure(a *action) *failure {
+	f := &a.failure
+	if f.pipe == nil {
 		return nil
 	}
-	f := &s.calls.failures[action]
-	waits := s.current != nil && s.action == action && f.pipe.OnChip()
+	waits := s.current != nil && a == &s.actions[s.action] && f.pipe.OnChip()
 	if !waits && s.body.launch.memory.Watching() && s.fpga.domain.Time(f.at) < s.fpga.watchdog.Since {
 		return nil
 	}
@@ -82,6 +80,7 @@ func (s *station) failure(action int) *failure {
 
 func (f *fpga) Describe() []device.State {
 	var states []device.State
+	f.archive.Post()
 	for _, l := range f.running {
 		l.report()
 		state := device.State{Launch: l.Launch, Resident: l.resident, Unstarted: l.Stats.Groups - l.started}
@@ -119,10 +118,10 @@ func (b *body) describe(state *device.State) (found bool) {
 	var latest *token
 	for i := range b.stations {
 		s := &b.stations[i]
-		for action := range s.Actions {
-			if f := s.failure(action); f != nil {
-				a, reason := &s.Actions[action], device.PipeFull
-				if stallOf(ir.PipeCall(a.Effect.Value.Imm)) == onEmptyPipe {
+		for j := range s.actions {
+			if a := &s.actions[j]; s.failure(a) != nil {
+				f, reason := &a.failure, device.PipeFull
+				if a.reads {
 					reason = device.PipeEmpty
 				}
 				state.Add(device.Wait{Reason: reason, Pos: a.Pos, Pipe: f.pipe, Packets: f.packets, Wavefronts: max(s.held, 1)})

@@ -9,35 +9,36 @@ import (
 
 const never sim.Cycle = math.MaxInt64
 
-// A sleeper is the part of a station or launch that waits.
+// An alarm wakes a body or a launch.
+type alarm struct {
+	domain *sim.Domain
+	who    sim.Waker
+	due    sim.Cycle
+}
+
+// set asks for a wake-up no later than at.
+func (a *alarm) set(at sim.Cycle) {
+	if at < a.due {
+		a.due = at
+		a.domain.Schedule(at, a.who)
+	}
+}
+
+// ring is the first thing done on waking. It gives the cycle.
+func (a *alarm) ring() sim.Cycle {
+	now := a.domain.Now()
+	if now >= a.due {
+		a.due = never
+	}
+	return now
+}
+
+// A sleeper is the part of a station or launch that waits for memory or a pipe.
 type sleeper struct {
+	resume  sim.Cycle // never if that is not known yet
 	fpga    *fpga
-	who     sim.Waker
-	due     sim.Cycle // its next wake-up
-	resume  sim.Cycle // until when it waits for memory or a pipe; never if that is not known yet
+	alarm   *alarm
 	awaited *mem.Reply
-}
-
-func (s *sleeper) init(f *fpga, who sim.Waker) { *s = sleeper{fpga: f, who: who, due: never} }
-
-// sleep asks to be woken no later than at.
-func (s *sleeper) sleep(at sim.Cycle) {
-	if at < s.due {
-		s.due = at
-		s.fpga.domain.Schedule(at, s.who)
-	}
-}
-
-// wake gives the cycle, and reports whether there may be something to do in it.
-func (s *sleeper) wake() (now sim.Cycle, ok bool) {
-	if now = s.fpga.domain.Now(); now >= s.due {
-		s.due = never
-	}
-	if now < s.resume {
-		s.sleep(s.resume)
-		return now, false
-	}
-	return now, !s.fpga.faulted
 }
 
 // Retry is how a FIFO ends a wait.
@@ -50,7 +51,7 @@ func (s *sleeper) Retry(at sim.Time) {
 	default:
 		s.resume = domain.Cycle(at)
 	}
-	s.sleep(s.resume)
+	s.alarm.set(s.resume)
 }
 
 // has reports whether a reply has come, or else waits for it.

@@ -11,19 +11,20 @@ import (
 // and leaves in the cycle of the last.
 type station struct {
 	sleeper
-	*pipeline.Station
+	pipeline.Station
 	body       *body
 	prev, next *station
 	inner      *body
+	actions    []action
 	decides    bool
 
 	coming         queue.Queue[*token]
 	held, capacity int // of iterations that have left the station before and not this one
 	delay          sim.Cycle
 
+	// An iteration that is stalled, the action that it has got to, and why.
 	current *token
-	action  int  // the one that it has got to
-	begun   bool // that action's code has run
+	action  int
 	stalled state
 
 	lanes, used int // iterations that may leave in a cycle, and that have
@@ -31,15 +32,15 @@ type station struct {
 	free        sim.Cycle // from when the next may begin
 	left        int64
 	leftAt      sim.Cycle
-
-	heldUp  bool       // by a lack of room, or by a guard
-	guarded []*station // wait for iterations to leave this one
-	calls   *calls     // if it has used a pipe
+	shutOut     bool // of the inner loop
 }
 
 func (s *station) init(b *body, index int) {
-	s.sleeper.init(b.launch.fpga, s)
-	s.Station, s.body, s.decides = &b.Stations[index], b, index == b.Decides && b.entry != nil
+	s.sleeper = sleeper{fpga: b.launch.fpga, alarm: &b.alarm}
+	s.Station, s.body, s.decides = b.Stations[index], b, index == b.Decides && b.entry != nil
+	for i := range s.Actions {
+		s.actions = append(s.actions, b.newAction(&s.Actions[i]))
+	}
 	s.lanes, s.interval = 1, sim.Cycle(b.Interval)
 	if !b.launch.single {
 		s.lanes = max(b.launch.Call.Kernel.SIMD, 1)
@@ -58,101 +59,95 @@ func (s *station) init(b *body, index int) {
 	if s.Inner != nil {
 		s.inner = b.unit.newBody(s.Inner, s)
 	}
-	for _, g := range s.Guards {
-		later := &b.stations[g.Station]
-		later.guarded = append(later.guarded, s)
-	}
 }
 
-// Wake moves on all the iterations that can move in this cycle.
-func (s *station) Wake() {
-	now, ok := s.wake()
-	for ok && (s.current != nil || s.admit(now)) && s.act(now) {
-		s.leave(now)
-		ok = !s.fpga.faulted
-	}
-}
-
-// release lets a station that was held up try again.
+// release lets a station that could not enter its loop try again.
 func (s *station) release(now sim.Cycle) {
-	if s.heldUp {
-		s.heldUp = false
-		s.sleep(now)
+	if s.shutOut {
+		s.shutOut = false
+		s.alarm.set(now)
 	}
 }
 
-func (s *station) enqueue(t *token, arrives sim.Cycle) {
-	t.arrives, *s.coming.Push() = arrives, t
-	if s.coming.Len() == 1 && s.current == nil {
-		s.sleep(max(arrives, s.free))
+func (s *station) enqueue(t *token, arrives sim.Cycle) { t.arrives, *s.coming.Push() = arrives, t }
+
+// advance moves on the iterations that can leave in this cycle. It gives the next cycle in which
+// something could happen here or after here, unless that waits for another station.
+func (s *station) advance(now sim.Cycle) sim.Cycle {
+	for soonest := never; ; soonest = now + 1 {
+		t := s.current
+		if t == nil {
+			if ready := s.ready(now); ready > now {
+				return min(ready, soonest)
+			}
+			if s.prev == nil {
+				t = s.body.start(now)
+			} else {
+				t = *s.coming.Pop()
+			}
+			if len(s.Loads) > 0 {
+				move(t.frame, t.parent.frame, s.Loads)
+			}
+		} else if s.resume > now {
+			return s.resume
+		}
+		if !s.act(t, now) {
+			return soonest
+		}
+		if s.leave(t, now); s.free > now {
+			return now + 1
+		}
 	}
 }
 
-// admit begins the next iteration's actions if it can.
-func (s *station) admit(now sim.Cycle) bool {
-	ready := never
-	if s.prev == nil {
-		ready = s.body.nextStart()
-	} else if !s.coming.Empty() {
-		ready = (*s.coming.Front()).arrives
+// ready is the cycle from which the next iteration can begin its actions, as far as is known.
+func (s *station) ready(now sim.Cycle) sim.Cycle {
+	ready := s.free
+	switch b := s.body; {
+	case s.prev != nil:
+		if s.coming.Empty() {
+			return never
+		}
+		ready = max(ready, (*s.coming.Front()).arrives)
+	case !b.runners.Empty():
+		ready = max(ready, (*b.runners.Front()).ready)
+	case b.entry != nil || ready <= now && !b.unit.hasItem():
+		return never
 	}
-	if ready = max(ready, s.free); ready > now {
-		s.sleep(ready)
-		return false
+	if next := s.next; next != nil && next.held >= next.capacity {
+		return never
 	}
-	if next := s.next; next != nil && (next.held >= next.capacity || s.inner != nil && !s.inner.accepts()) {
-		s.heldUp = true
-		return false
+	if s.inner != nil && !s.inner.accepts() {
+		s.shutOut = true
+		return never
 	}
-	if len(s.Guards) > 0 && !s.passesGuards(now) {
-		return false
-	}
-	if s.prev == nil {
-		s.current = s.body.start(now)
-	} else {
-		s.current = *s.coming.Pop()
-	}
-	if t := s.current; len(s.Loads) > 0 {
-		move(t.frame, t.parent.frame, s.Loads)
-	}
-	return true
-}
-
-func (s *station) passesGuards(now sim.Cycle) bool {
 	for _, g := range s.Guards {
 		later := &s.body.stations[g.Station]
 		if later.left+int64(g.Distance) <= s.left {
-			s.heldUp = true
-			return false
+			return never
 		}
-		if ready := later.leftAt + sim.Cycle(g.Gap); s.left > 0 && ready > now {
-			s.sleep(ready)
-			return false
+		if s.left > 0 {
+			ready = max(ready, later.leftAt+sim.Cycle(g.Gap))
 		}
 	}
-	return true
+	return ready
 }
 
-// leave sends on the iteration whose actions are done.
-func (s *station) leave(now sim.Cycle) {
-	t, b := s.current, s.body
-	s.current, s.action = nil, 0
+// leave sends on an iteration whose actions are done.
+func (s *station) leave(t *token, now sim.Cycle) {
+	b := s.body
 	if len(s.Code) > 0 {
 		t.item.Run(s.Code, t.frame)
 	}
 	if len(s.Saves) > 0 {
 		move(t.parent.frame, t.frame, s.Saves)
 	}
-	s.pace(now)
+	if s.lanes == 1 || s.fillsLanes(now) {
+		s.free = now + s.interval
+	}
+	s.left, s.leftAt, s.held = s.left+1, now, s.held-1
 	if s.decides {
 		b.decide(t, now)
-	}
-	if s.prev != nil {
-		s.held--
-		s.prev.release(now)
-	}
-	for _, earlier := range s.guarded {
-		earlier.release(now)
 	}
 	if b.launch.memory.Watching() && !b.launch.stuck(t) {
 		s.fpga.busy = true
@@ -172,14 +167,11 @@ func (s *station) leave(now sim.Cycle) {
 	}
 }
 
-// pace keeps iterations an interval apart, or so many at a time as there are SIMD lanes.
-func (s *station) pace(now sim.Cycle) {
+// fillsLanes counts an iteration that leaves, and reports whether it is the last that may in this cycle.
+func (s *station) fillsLanes(now sim.Cycle) bool {
 	if s.leftAt != now {
 		s.used = 0
 	}
-	s.left++
-	s.leftAt = now
-	if s.used++; s.used >= s.lanes {
-		s.free = now + s.interval
-	}
+	s.used++
+	return s.used >= s.lanes
 }

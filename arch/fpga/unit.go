@@ -2,13 +2,13 @@ package fpga
 
 import (
 	"clsim/internal/opencl/exec"
-	"clsim/internal/pipeline"
 	"clsim/sim"
 )
 
 // A computeUnit is one copy of a kernel's pipelines.
 type computeUnit struct {
 	launch   *launch
+	index    int
 	bodies   []*body
 	entering *group // the work-group that has work-items left to start
 	resident int
@@ -19,11 +19,12 @@ type computeUnit struct {
 // A group is a work-group in a compute unit.
 type group struct {
 	exec.ItemGroup
+	number               int64
 	size, started, ended int
 	gone                 exec.Item // one that has ended
 
 	// Those that have come to a barrier or collective wait in order of arrival.
-	meeting *pipeline.Action
+	meeting *action
 	waiting []*token
 	frames  [][]uint64 // by local id
 }
@@ -33,11 +34,11 @@ type workItem struct {
 	group *group
 }
 
-func (l *launch) newComputeUnit(from sim.Cycle) *computeUnit {
-	u := &computeUnit{launch: l, bodies: make([]*body, len(l.schedule.Bodies))}
+func (l *launch) newComputeUnit(index int, from sim.Cycle) *computeUnit {
+	u := &computeUnit{launch: l, index: index, bodies: make([]*body, len(l.schedule.Bodies))}
 	first := &u.newBody(l.schedule.Bodies[0], nil).stations[0]
 	first.free = from
-	first.sleep(from)
+	first.alarm.set(from)
 	return u
 }
 
@@ -64,7 +65,11 @@ func (u *computeUnit) hasItem() bool {
 	if ok {
 		g := reuse(&u.groups)
 		l.items.StartGroup(&g.ItemGroup, index)
-		g.size, g.started, g.ended = g.Size(), 0, 0
+		g.number, g.size, g.started, g.ended = index, g.Size(), 0, 0
+		if !l.Autorun {
+			l.Stats.GroupsByUnit[u.index]++
+			l.fpga.domain.StartTask(l.GroupTask(index, u.index))
+		}
 		u.entering = g
 		u.resident++
 	}
@@ -97,6 +102,9 @@ func (u *computeUnit) endItem(it *workItem, now sim.Cycle) {
 		g.Release()
 		u.groups = append(u.groups, g)
 		u.resident--
+		if l := u.launch; !l.Autorun {
+			l.fpga.domain.EndTask(l.GroupTask(g.number, u.index))
+		}
 		u.launch.retire(now)
 	}
 }

@@ -22,6 +22,7 @@ type unitKey struct {
 
 func (c *compiler) emit(g *graph) error {
 	e := emitter{compiler: c, Body: g.body, units: map[unitKey]*Action{}, meetings: map[int]Action{}}
+	e.Operations = map[ir.Pos]int{}
 	e.allocate(g)
 	for _, n := range g.nodes {
 		if err := e.emitNode(n); err != nil {
@@ -112,7 +113,7 @@ func (e *emitter) emitNode(n *node) error {
 	case pure:
 		step, err := exec.NewStep(n.value, n.reg, registers(n.args))
 		s.Code = append(s.Code, step)
-		e.Operations++
+		e.Operations[n.pos]++
 		return err
 	case inner:
 		s.Inner, s.When = n.loop.body, predicate(n.when)
@@ -122,7 +123,7 @@ func (e *emitter) emitNode(n *node) error {
 			}
 		}
 	case effect:
-		e.Operations++
+		e.Operations[n.pos]++
 		if a := e.action(n); a.Kind == Meet {
 			e.meetings[n.station], s.Meets, s.When = a, true, a.When
 		} else {
@@ -147,6 +148,9 @@ func (e *emitter) action(n *node) Action {
 	a.Kind = map[ir.Op]ActionKind{
 		ir.OpPipe: Pipe, ir.OpCollective: Alone, ir.OpFence: Fence, ir.OpBarrier: Fence, ir.OpPrintf: Print,
 	}[v.Op]
+	if v.Op == ir.OpPipe {
+		a.Handle = e.handle(v)
+	}
 	if n.meets {
 		a.Kind = Meet
 	}

@@ -49,7 +49,7 @@ func (c *compiler) describe(e edge) string {
 	case e.reason == sequence:
 		return fmt.Sprintf("a fence keeps %s after %s %s", c.name(e.to), c.name(e.from), earlier(e.distance))
 	}
-	return fmt.Sprintf("each iteration needs a result of %s %s", c.name(e.from), earlier(e.distance))
+	return "each needs a value that the one before computes there or after it"
 }
 
 func earlier(distance int) string {

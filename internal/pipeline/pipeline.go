@@ -50,8 +50,8 @@ type Body struct {
 	Index             int
 	Pos               ir.Pos
 	Interval, Depth   int
-	Cause, Dependence string // as in device.Loop
-	Operations        int
+	Cause, Dependence string         // as in device.Loop
+	Operations        map[ir.Pos]int // in an iteration
 	Stations          []Station
 	Units             []Unit
 	Meets, Lockstep   bool // it holds a work-group's barrier or call; it holds calls that keep work-item order
@@ -120,6 +120,7 @@ type Action struct {
 	Effect   exec.Effect
 	Pos      ir.Pos
 	Blocking bool
+	Handle   int      // of a call's pipe, or -1 if that is picked at run time
 	Unit     int      // in Body.Units, or -1 for what stays on chip
 	Ticket   exec.Reg // how many replies the unit must have had before the iteration passes its Await
 }

@@ -15,14 +15,23 @@ type Effect struct {
 	args  []Reg
 	// results are the value itself or, if it is Void, its Extracts by number, unused ones included.
 	results []Reg
+	words   []Reg // those of a packet, among the arguments or the results
+	size    int64 // of an access
 	combine scalarFunc
 	types   []ir.Type
 }
 
 // NewEffect decodes v.
 func NewEffect(v *ir.Value, args, results []Reg) Effect {
-	e := Effect{Value: v, args: args, results: results}
+	e := Effect{Value: v, args: args, results: results, size: int64(v.Mem.Size())}
 	switch v.Op {
+	case ir.OpPipe:
+		switch ir.PipeCall(v.Imm) {
+		case ir.PipeRead, ir.PipeReadAt:
+			e.words = results[1:]
+		case ir.PipeWrite, ir.PipeWriteAt:
+			e.words = args[len(args)-ceilDiv(v.Mem.Size(), wordBytes):]
+		}
 	case ir.OpAtomic, ir.OpCollective:
 		e.combine = combiner(v)
 	case ir.OpPrintf:
@@ -51,7 +60,7 @@ func Results(v *ir.Value) int {
 func (it *Item) Access(e *Effect, f []uint64) (address uint64, global, ok bool) {
 	l, v := it.launch, e.Value
 	o, offset := l.find(Pointer(f[e.args[0]]))
-	if offset < 0 || offset > o.size-int64(v.Mem.Size()) {
+	if offset < 0 || offset > o.size-e.size {
 		it.fail(v.Pos, "%s", badAccess(v, o, offset))
 		return 0, false, false
 	}
@@ -110,28 +119,33 @@ func (it *Item) Handle(e *Effect, f []uint64) (handle int, ok bool) {
 	return int(f[e.args[0]]), true
 }
 
-// Packet makes buffer the call's packet: what a write sends, or room for what a read gets.
-func (e *Effect) Packet(f []uint64, buffer []byte) []byte {
+// Packet makes buffer the size of the call's packet.
+func (e *Effect) Packet(buffer []byte) []byte {
 	size := e.Value.Mem.Size()
-	words := ceilDiv(size, wordBytes)
-	buffer = slices.Grow(buffer[:0], words*wordBytes)[:words*wordBytes]
-	if len(e.results) > 1 {
-		clear(buffer[size:])
-		return buffer[:size]
-	}
-	for i, r := range e.args[len(e.args)-words:] {
-		binary.LittleEndian.PutUint32(buffer[i*wordBytes:], uint32(f[r]))
-	}
+	buffer = slices.Grow(buffer[:0], len(e.words)*wordBytes)
+	clear(buffer[size : len(e.words)*wordBytes])
 	return buffer[:size]
 }
 
-// Moved gives a read or write its status and, if it is a read, the buffer from Packet.
-func (e *Effect) Moved(f []uint64, succeeded bool, packet []byte) {
-	f[e.results[0]] = uint64(uint32(allOnesIf(!succeeded)))
+// Pack fills the Packet of a write.
+func (e *Effect) Pack(f []uint64, packet []byte) {
 	packet = packet[:cap(packet)]
-	for i, r := range e.results[1:] {
+	for i, r := range e.words {
+		binary.LittleEndian.PutUint32(packet[i*wordBytes:], uint32(f[r]))
+	}
+}
+
+// Unpack gives a read the contents of its Packet.
+func (e *Effect) Unpack(f []uint64, packet []byte) {
+	packet = packet[:cap(packet)]
+	for i, r := range e.words {
 		f[r] = uint64(binary.LittleEndian.Uint32(packet[i*wordBytes:]))
 	}
+}
+
+// SetStatus says how a read or write went.
+func (e *Effect) SetStatus(f []uint64, succeeded bool) {
+	f[e.results[0]] = uint64(uint32(allOnesIf(!succeeded)))
 }
 
 // BeginPipe fills in the request for any pipe call, as one lane.
@@ -144,18 +158,22 @@ func (e *Effect) BeginPipe(f []uint64, r *PipeRequest) {
 		r.IDs = append(r.IDs, f[e.args[1]])
 	case ir.PipeReadAt, ir.PipeWriteAt:
 		r.IDs, r.Numbers = append(r.IDs, f[e.args[1]]), append(r.Numbers, uint32(f[e.args[2]]))
-		r.Packets = e.Packet(f, r.Packets)
-	case ir.PipeRead, ir.PipeWrite:
-		r.Packets = e.Packet(f, r.Packets)
+	}
+	if len(e.words) > 0 {
+		if r.Packets = e.Packet(r.Packets); !e.readsPacket() {
+			e.Pack(f, r.Packets)
+		}
 	}
 }
 
+func (e *Effect) readsPacket() bool { return len(e.results) > 1 }
+
 // EndPipe takes the results of a request.
 func (e *Effect) EndPipe(f []uint64, r *PipeRequest) {
-	if len(r.Packets) > 0 {
-		e.Moved(f, r.Results[0] == 0, r.Packets)
-	} else {
+	if len(e.words) == 0 {
 		e.setResult(f, r.Results[0])
+	} else if e.SetStatus(f, r.Results[0] == 0); e.readsPacket() {
+		e.Unpack(f, r.Packets)
 	}
 }
 

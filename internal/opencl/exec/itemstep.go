@@ -2,6 +2,7 @@ package exec
 
 import (
 	"math"
+	"unsafe"
 
 	"clsim/internal/opencl/ir"
 )
@@ -12,20 +13,30 @@ type Reg = int32
 // A Step is a decoded pure operation on one work-item's frame.
 type Step struct {
 	op           stepOp
-	dst, a, b, c Reg
-	apply        scalarFunc
-	value        *ir.Value
+	dst, a, b, c uint32 // offsets into the frame
+	rest         *stepRest
 }
 
-// The commonest operations skip the call through apply.
-type stepOp uint8
+type stepRest struct {
+	scale, offset int64
+	apply         scalarFunc
+	value         *ir.Value
+}
+
+// The commonest operations are done in line.
+type stepOp uint32
 
 const (
 	stepApply stepOp = iota
+	stepItem
+	stepSpace
 	stepCopy
 	stepAdd32
 	stepAdd64
+	stepSub32
 	stepMul32
+	stepShl32
+	stepShr32
 	stepAnd
 	stepOr
 	stepXor
@@ -35,74 +46,92 @@ const (
 	stepLtS32
 	stepSelect
 	stepNarrow
+	stepSExt
 	stepFAdd32
+	stepFSub32
 	stepFMul32
 	stepAddress
 	stepSignedAddress
-	stepItem
-	stepSpace
 )
 
+type typedOp struct {
+	op  ir.Op
+	arg ir.Type // Void for any
+}
+
+var stepOps = map[typedOp]stepOp{
+	{ir.OpAdd, ir.I32}: stepAdd32, {ir.OpAdd, ir.I64}: stepAdd64, {ir.OpSub, ir.I32}: stepSub32, {ir.OpMul, ir.I32}: stepMul32,
+	{ir.OpShl, ir.I32}: stepShl32, {ir.OpShrU, ir.I32}: stepShr32, {ir.OpLtS, ir.I32}: stepLtS32,
+	{ir.OpFAdd, ir.F32}: stepFAdd32, {ir.OpFSub, ir.F32}: stepFSub32, {ir.OpFMul, ir.F32}: stepFMul32,
+	{op: ir.OpAnd}: stepAnd, {op: ir.OpOr}: stepOr, {op: ir.OpXor}: stepXor,
+	{op: ir.OpEq}: stepEq, {op: ir.OpNe}: stepNe, {op: ir.OpLtU}: stepLtU, {op: ir.OpSelect}: stepSelect,
+	{op: ir.OpNarrow}: stepNarrow, {op: ir.OpSExt}: stepSExt, {op: ir.OpZExt}: stepCopy, {op: ir.OpBitcast}: stepCopy,
+	{op: ir.OpAddress}: stepAddress, {op: ir.OpSpace}: stepSpace, {op: ir.OpItem}: stepItem,
+}
+
+func offsetOf(r Reg) uint32 { return uint32(r) * 8 }
+
 // CopyStep copies a register.
-func CopyStep(dst, src Reg) Step { return Step{op: stepCopy, dst: dst, a: src} }
+func CopyStep(dst, src Reg) Step { return Step{op: stepCopy, dst: offsetOf(dst), a: offsetOf(src)} }
 
 // NewStep decodes v, whose arguments are in args.
 func NewStep(v *ir.Value, dst Reg, args []Reg) (s Step, err error) {
 	var all [3]Reg
 	copy(all[:], args)
-	s = Step{op: stepOpOf(v), dst: dst, a: all[0], b: all[1], c: all[2], value: v}
-	if s.op == stepApply {
-		s.apply, err = arithmetic(v)
+	s = Step{
+		op: stepOps[typedOp{op: v.Op}], dst: offsetOf(dst), a: offsetOf(all[0]), b: offsetOf(all[1]), c: offsetOf(all[2]),
+		rest: &stepRest{scale: v.Scale, offset: v.Imm, value: v},
+	}
+	switch {
+	case s.op == stepAddress && v.Signed && len(v.Args) == 2 && v.Args[1].Type == ir.I32:
+		s.op = stepSignedAddress
+	case s.op == stepApply:
+		s.op = stepOps[typedOp{v.Op, v.Args[0].Type}]
+		s.rest.apply, err = arithmetic(v)
 	}
 	return s, err
 }
 
-func stepOpOf(v *ir.Value) stepOp {
-	type typed struct {
-		op  ir.Op
-		arg ir.Type
-	}
-	switch {
-	case v.Op == ir.OpItem:
-		return stepItem
-	case v.Op == ir.OpAddress && v.Signed && len(v.Args) == 2 && v.Args[1].Type == ir.I32:
-		return stepSignedAddress
-	}
-	switch (typed{v.Op, v.Args[0].Type}) {
-	case typed{ir.OpAdd, ir.I32}:
-		return stepAdd32
-	case typed{ir.OpAdd, ir.I64}:
-		return stepAdd64
-	case typed{ir.OpMul, ir.I32}:
-		return stepMul32
-	case typed{ir.OpLtS, ir.I32}:
-		return stepLtS32
-	case typed{ir.OpFAdd, ir.F32}:
-		return stepFAdd32
-	case typed{ir.OpFMul, ir.F32}:
-		return stepFMul32
-	}
-	return map[ir.Op]stepOp{
-		ir.OpAnd: stepAnd, ir.OpOr: stepOr, ir.OpXor: stepXor, ir.OpEq: stepEq, ir.OpNe: stepNe, ir.OpLtU: stepLtU,
-		ir.OpSelect: stepSelect, ir.OpNarrow: stepNarrow, ir.OpZExt: stepCopy, ir.OpBitcast: stepCopy,
-		ir.OpAddress: stepAddress, ir.OpSpace: stepSpace,
-	}[v.Op]
+func register(frame unsafe.Pointer, offset uint32) *uint64 {
+	return (*uint64)(unsafe.Add(frame, offset))
 }
 
-// Run runs steps on a frame.
+// Run runs steps on a frame, which must have all their registers.
 func (it *Item) Run(code []Step, f []uint64) {
-	for i := range code {
+	frame := unsafe.Pointer(unsafe.SliceData(f))
+	for i := runInLine(code, 0, frame); i < len(code); i = runInLine(code, i+1, frame) {
 		s := &code[i]
-		x, b := f[s.a], f[s.b]
-		switch s.op {
+		switch dst, a := register(frame, s.dst), *register(frame, s.a); s.op {
 		case stepApply:
-			x = s.apply(x, b, f[s.c])
+			*dst = s.rest.apply(a, *register(frame, s.b), *register(frame, s.c))
+		case stepItem:
+			*dst = uint64(it.query(s.rest.value))
+		default:
+			o, _ := it.launch.find(Pointer(a))
+			*dst = uint64(o.space)
+		}
+	}
+}
+
+// runInLine runs from step i up to one that needs a call. Without calls its loop stays in registers.
+func runInLine(code []Step, i int, frame unsafe.Pointer) int {
+	for ; uint(i) < uint(len(code)); i++ {
+		s := &code[i]
+		x, b := *register(frame, s.a), *register(frame, s.b)
+		switch s.op {
+		case stepCopy:
 		case stepAdd32:
 			x = uint64(uint32(x + b))
 		case stepAdd64:
 			x += b
+		case stepSub32:
+			x = uint64(uint32(x - b))
 		case stepMul32:
 			x = uint64(uint32(x * b))
+		case stepShl32:
+			x = uint64(uint32(x) << (b % 32))
+		case stepShr32:
+			x >>= b % 32
 		case stepAnd:
 			x &= b
 		case stepOr:
@@ -118,25 +147,27 @@ func (it *Item) Run(code []Step, f []uint64) {
 		case stepLtS32:
 			x = allOnesIf(int32(x) < int32(b))
 		case stepSelect:
-			x = b&x | f[s.c]&^x
+			x = b&x | *register(frame, s.c)&^x
 		case stepNarrow:
 			x = uint64(uint32(x))
+		case stepSExt:
+			x = uint64(int32(x))
 		case stepFAdd32:
 			x = floatBits(asFloat(x) + asFloat(b))
+		case stepFSub32:
+			x = floatBits(asFloat(x) - asFloat(b))
 		case stepFMul32:
 			x = floatBits(asFloat(x) * asFloat(b))
 		case stepAddress:
-			x += uint64(int64(b)*s.value.Scale + s.value.Imm)
+			x += uint64(int64(b)*s.rest.scale + s.rest.offset)
 		case stepSignedAddress:
-			x += uint64(int64(int32(b))*s.value.Scale + s.value.Imm)
-		case stepItem:
-			x = uint64(it.query(s.value))
-		case stepSpace:
-			o, _ := it.launch.find(Pointer(x))
-			x = uint64(o.space)
+			x += uint64(int64(int32(b))*s.rest.scale + s.rest.offset)
+		default:
+			return i
 		}
-		f[s.dst] = x
+		*register(frame, s.dst) = x
 	}
+	return i
 }
 
 func allOnesIf(holds bool) uint64 {
