@@ -30,7 +30,10 @@ func (b *body) newAction(code *pipeline.Action) action {
 	}
 	if v := a.Effect.Value; v != nil && v.Op == ir.OpPipe {
 		a.reads = ir.PipeCall(v.Imm) == ir.PipeRead || ir.PipeCall(v.Imm) == ir.PipeReserveRead
-		if a.packet = a.Effect.Packet(nil); a.Handle >= 0 && a.isPlain(l.Pipes[a.Handle]) {
+		if ir.PipeCall(v.Imm) <= ir.PipeWrite {
+			a.packet = a.Effect.Packet(nil)
+		}
+		if a.Handle >= 0 && a.isPlain(l.Pipes[a.Handle]) {
 			a.fifo = l.Pipes[a.Handle]
 		}
 	}

@@ -167,3 +167,12 @@ func BenchmarkFIRChain(b *testing.B) {
 	}
 	b.ReportMetric(cycles/b.Elapsed().Seconds()/1e6, "Mcycles/s")
 }
+
+func TestReservationsMoveAPacketACycleThroughADeepFIFO(t *testing.T) {
+	t.Parallel()
+	const packets = 1 << 16
+	w := must(workloads.Load("stream", setting("params.packets=65536")))
+	summary := must(workloads.Run(t.Context(), w, usual(), host.Options{})).Result.Summary
+	within(t, "the cycles", int(summary.Cycles), packets, packets*12/10)
+	equal(t, "the failed calls", summary.FailedReads+summary.FailedWrites, 0)
+}

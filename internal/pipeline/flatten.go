@@ -185,7 +185,7 @@ func (c *compiler) flattenEffect(g *graph, v *ir.Value) *node {
 }
 
 func (g *graph) resultOf(n *node, i int, v *ir.Value) *node {
-	if n.blocking && i == 0 {
+	if n.blocking && i == 0 && movesPacket(n.value) {
 		return g.constant(ir.I32, 0)
 	}
 	if n.results[i] == nil {

@@ -96,7 +96,7 @@ func (f *flow) exits(l *ir.Loop) (edges [][2]*ir.Block) {
 	return edges
 }
 
-// retriedCall finds the read or write of a loop that does nothing but repeat it until it succeeds.
+// retriedCall finds the read, write or reservation of a loop that only repeats it until it succeeds.
 // That is how OpenCL 2.0 says "blocking", and it is built as a blocking call.
 func retriedCall(l *ir.Loop) *ir.Value {
 	b := l.Header
@@ -106,13 +106,17 @@ func retriedCall(l *ir.Loop) *ir.Value {
 	var call *ir.Value
 	for _, v := range b.Values {
 		switch {
-		case call == nil && movesPacket(v):
+		case call == nil && v.Op == ir.OpPipe && ir.PipeCall(v.Imm) <= ir.PipeReserveWrite:
 			call = v
 		case !slices.Contains(movesBits, v.Op):
 			return nil
 		}
 	}
-	// continues gives the way that the loop takes for a status, if that alone decides it.
+	success, failure := uint64(0), uint64(^uint32(0))
+	if call != nil && !movesPacket(call) {
+		success, failure = 1, ir.NoReservation
+	}
+	// continues gives the way that the loop takes for a status or id, if that alone decides it.
 	continues := func(status uint64) (again, known bool) {
 		var bits [2]uint64
 		for i, arg := range b.Cond.Args {
@@ -125,8 +129,8 @@ func retriedCall(l *ir.Loop) *ir.Value {
 		holds := ir.Eval(b.Cond.Op, ir.Bool, b.Cond.Args[0].Type)
 		return holds != nil && (holds(bits[0], bits[1], 0) != 0) == (b.Succs[0] == b), holds != nil
 	}
-	afterSuccess, known := continues(0)
-	if afterFailure, _ := continues(uint64(^uint32(0))); !known || afterSuccess || !afterFailure {
+	afterSuccess, known := continues(success)
+	if afterFailure, _ := continues(failure); !known || afterSuccess || !afterFailure {
 		return nil
 	}
 	if slices.ContainsFunc(call.Args, func(arg *ir.Value) bool { return arg.Block == b && arg.Op == ir.OpPhi }) {
