@@ -61,6 +61,8 @@ type Stats struct {
 	LimitedBy     string `json:"limited_by"`
 	LocalAccesses int64  `json:"local_accesses"`
 	BankConflicts int64  `json:"bank_conflicts"` // passes through the banks beyond the least
+	// Mispredictions are a CPU's wrongly guessed branches.
+	Mispredictions int64 `json:"mispredictions,omitempty"`
 
 	Cycles   WaveCycles `json:"wave_cycles"`
 	Loops    []Loop     `json:"loops,omitempty"`

@@ -1,0 +1,205 @@
+package cpu
+
+import (
+	"fmt"
+	"slices"
+
+	"clsim/internal/device"
+	"clsim/internal/opencl/exec"
+	"clsim/internal/queue"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+const (
+	// chosenGroupSize is the largest work-group for a launch that leaves the choice to the device.
+	chosenGroupSize = 256
+	// The caches see local and private memory in a region above all buffers and a GPU's private memory.
+	regionBase  = 3 << 37
+	regionBytes = 1 << 36
+)
+
+// A cause is what a thread's time went on.
+type cause uint8
+
+const (
+	working cause = iota
+	memory
+	pipeFull
+	pipeEmpty
+	numCauses
+)
+
+type launch struct {
+	*device.Launch
+	cpu    *cpu
+	kernel *kernel
+	exec   *exec.Launch
+
+	open     bool // its latency has passed
+	most     int  // resident work-groups
+	started  int64
+	resident []*group
+	parked   queue.Queue[*group] // those that wait for a thread
+	spare    []*group
+	threads  int
+	served   uint64 // the turn in which it last got a thread
+
+	ledger   *device.Ledger
+	accounts []*mem.Account        // by line
+	spent    [][numCauses]sim.Time // by line
+	runs     []int64               // by segment
+}
+
+func (d *cpu) Admit(l *device.Launch) error {
+	if l.Call.Local[0] == 0 {
+		l.ChooseLocal(min(chosenGroupSize, d.p.MaxGroupSize))
+	}
+	items := l.Call.GroupSize()
+	local, private := l.Call.Footprint()
+	if items > d.p.MaxGroupSize {
+		return fmt.Errorf("a work-group of %d work-items is more than the device's %d; use a smaller local size", items, d.p.MaxGroupSize)
+	}
+	if mem.Bytes(local) > d.p.LocalMemory {
+		return fmt.Errorf("a work-group needs %d bytes of local memory, but the device allows %d", local, d.p.LocalMemory)
+	}
+	v := d.variant(l)
+	if err := device.CheckPrivate(int64(d.mostResident(l))*int64((items+v.width-1)/v.width*v.width), private); err != nil {
+		return err
+	}
+	if d.kernels[v] == nil {
+		k, err := d.compile(v.kernel, v.width)
+		if err != nil {
+			return err
+		}
+		d.kernels[v] = k
+	}
+	s := &l.Stats
+	s.Groups, s.LocalBytes, s.WavefrontSize, s.GroupsPerUnit, s.LimitedBy = l.Call.Groups(), mem.Bytes(local), v.width, 1, "groups"
+	return nil
+}
+
+// mostResident is a work-group for each hardware thread. An autorun kernel's never end, so all of them.
+func (d *cpu) mostResident(l *device.Launch) int {
+	most := l.Call.Groups()
+	if !l.Autorun {
+		most = min(most, int64(len(d.threads)))
+	}
+	if l.MaxGroups > 0 {
+		most = min(most, int64(l.MaxGroups))
+	}
+	return int(most)
+}
+
+func (d *cpu) Start(asked *device.Launch) {
+	k := d.kernels[d.variant(asked)]
+	l := &launch{
+		Launch: asked, cpu: d, kernel: k, exec: k.program.Launch(&asked.Call), most: d.mostResident(asked),
+		ledger: device.NewLedger(asked, k.places), spent: make([][numCauses]sim.Time, len(k.places)), runs: make([]int64, len(k.plans)),
+	}
+	for line := range k.places {
+		l.accounts = append(l.accounts, l.ledger.Account(int32(line)))
+	}
+	l.Stats.Started, l.Stats.StartCycle = true, d.domain.Now()
+	d.running = append(d.running, l)
+	d.moves++
+	latency := d.p.Dispatch.LaunchLatency
+	if l.Autorun {
+		if latency = 0; !k.program.HasEffect() {
+			l.started = l.Stats.Groups
+		}
+	}
+	d.domain.Schedule(d.domain.Now()+latency, l)
+}
+
+// Wake lets the launch's work-groups start.
+func (l *launch) Wake() {
+	l.open = true
+	l.cpu.rouse()
+}
+
+func (l *launch) wantsGroup() bool {
+	return l.open && l.started < l.Stats.Groups && len(l.resident) < l.most
+}
+
+func (l *launch) startGroup(unit int) *group {
+	d, local := l.cpu, mem.Address(l.Stats.LocalBytes+mem.BlockBytes-1)/mem.BlockBytes*mem.BlockBytes
+	var g *group
+	if n := len(l.spare); n > 0 {
+		g, l.spare = l.spare[n-1], l.spare[:n-1]
+	} else {
+		g = &group{launch: l, waves: make([]wave, (l.Call.GroupSize()+l.kernel.width-1)/l.kernel.width), memory: regionBase + d.space}
+		d.space = (d.space + local + mem.Address(len(g.waves)*l.exec.PrivateSpan())) % regionBytes
+	}
+	g.exec, g.index, g.unit = l.exec.NewGroup(l.started, uint64(g.memory+local)), l.started, unit
+	g.waves = g.waves[:len(g.exec.Waves)]
+	g.restart()
+	for i := range g.waves {
+		g.waves[i].caller.Failure.End = nil
+	}
+	l.started++
+	l.resident = append(l.resident, g)
+	l.Stats.Wavefronts += int64(len(g.waves))
+	for len(l.Stats.GroupsByUnit) <= unit {
+		l.Stats.GroupsByUnit = append(l.Stats.GroupsByUnit, 0)
+	}
+	l.Stats.GroupsByUnit[unit]++
+	d.moves++
+	d.domain.StartTask(l.GroupTask(g.index, unit))
+	return g
+}
+
+func (l *launch) endGroup(g *group) {
+	g.exec.Release()
+	l.spare = append(l.spare, g)
+	l.Stats.GroupsDone++
+	l.cpu.moves++
+	l.cpu.domain.EndTask(l.GroupTask(g.index, g.unit))
+}
+
+func (l *launch) end() {
+	d := l.cpu
+	if d.running = slices.DeleteFunc(d.running, func(other *launch) bool { return other == l }); len(d.running) == 0 {
+		d.space = 0
+	}
+	l.report()
+	d.archive.Add(l.ledger)
+	l.Stats.EndCycle = d.domain.Now()
+	for _, place := range l.exec.YieldingLoops() {
+		l.Stats.Warnings = append(l.Stats.Warnings, fmt.Sprintf(
+			"%v: work-items in this loop may wait for others in the same SIMD lanes; clsim let those go on, "+
+				"but a CPU's loop over work-items would hang", place))
+	}
+	l.Done(nil)
+}
+
+// fail ends the simulation of the device.
+func (l *launch) fail(fault error) {
+	l.cpu.faulted = true
+	l.report()
+	l.Stats.EndCycle = l.cpu.domain.Now()
+	l.Done(fault)
+}
+
+// report brings the counters up to date.
+func (l *launch) report() {
+	var total [numCauses]sim.Cycle
+	lines := l.ledger.Lines
+	for i, spent := range l.spent {
+		lines[i].Cycles, lines[i].Instructions = 0, 0
+		for why, span := range spent {
+			cycles := sim.Cycle(span / l.cpu.timing.cycle)
+			lines[i].Cycles += cycles
+			total[why] += cycles
+		}
+	}
+	l.Stats.Cycles = device.WaveCycles{Issuing: total[working], Memory: total[memory], PipeFull: total[pipeFull], PipeEmpty: total[pipeEmpty]}
+	l.Stats.WaveInstructions = 0
+	for segment, runs := range l.runs {
+		for _, t := range l.kernel.plans[segment].tallies {
+			lines[t.line].Instructions += runs * t.n
+			l.Stats.WaveInstructions += runs * t.n
+		}
+	}
+	l.ledger.Post()
+}

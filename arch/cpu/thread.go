@@ -1,0 +1,265 @@
+package cpu
+
+import (
+	"math"
+
+	"clsim/internal/opencl/exec"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// slack is how many cycles a thread may issue ahead of the clock. It trades the exact order of
+// different threads' plain accesses for fewer wake-ups.
+const slack = 256
+
+// A core is what its hardware threads share. Its issue slots and pools of ports are each the
+// instant when they will be free.
+type core struct {
+	port      mem.Port
+	issue     sim.Time
+	pools     []sim.Time
+	predictor predictor
+	busy      int   // threads
+	window    int32 // for each of them
+}
+
+// phase is what a thread does next.
+type phase uint8
+
+const (
+	idle       phase = iota
+	fetching         // the next segment from its wavefront's trace
+	issuing          // the segment's nodes
+	recovering       // from a wrong guess
+	stopping         // at the end of a segment
+	unlocking        // after an atomic
+	calling          // a pipe
+	returning        // from a pipe call
+	retiring         // its work-group
+	leaving          // its launch
+)
+
+// A thread is a hardware thread. It runs one work-group, a wavefront of work-items at a time.
+type thread struct {
+	window
+	front   sim.Time // when it issues next, which may be ahead of the clock
+	charged sim.Time // up to which its time has been accounted for
+	cpu     *cpu
+	core    *core
+	launch  *launch
+	group   *group
+	wave    *wave
+
+	phase   phase
+	node    int      // the next of its plan
+	served  sim.Time // when the ports will have done the plan's work
+	history uint64   // of branches
+	buffer  storeBuffer
+
+	alarm    sim.Cycle // its earliest wake-up
+	sliceEnd sim.Time
+	polls    int // atomic and volatile accesses since it came to the wavefront
+	index    int
+	steps    int // of the pipe call so far
+}
+
+func (t *thread) wakeAt(at sim.Time) {
+	domain := t.cpu.domain
+	if cycle := max(domain.Cycle(at), domain.Now()); cycle < t.alarm {
+		t.alarm = cycle
+		domain.Schedule(cycle, t)
+	}
+}
+
+// inTurn reports that the clock has caught up with the thread, or else has it woken then.
+func (t *thread) inTurn(now sim.Time) bool {
+	if t.front > now {
+		t.wakeAt(t.front)
+		return false
+	}
+	return true
+}
+
+// Wake carries the thread forward until it must wait. It may come when there is nothing to do.
+func (t *thread) Wake() {
+	if t.cpu.domain.Now() >= t.alarm {
+		t.alarm = math.MaxInt64
+	}
+	now := t.cpu.engine.Now()
+	t.settle(now)
+	for going := true; going && !t.cpu.faulted; {
+		switch t.phase {
+		case fetching:
+			going = t.fetch(now)
+		case issuing:
+			going = t.issue(now)
+		case recovering:
+			going = t.recover()
+		case stopping:
+			going = t.stop(now)
+		case unlocking:
+			going = t.unlock()
+		case calling:
+			going = t.stepCall(now)
+		case returning:
+			going = t.endCall()
+		case retiring:
+			going = t.retireGroup(now)
+		case leaving:
+			going = t.leave(now)
+		case idle:
+			going = t.take(now)
+		}
+	}
+}
+
+// spend charges the time since the last charge to a line.
+func (t *thread) spend(line int32, why cause) {
+	t.launch.spent[line][why] += t.front - t.charged
+	t.charged = t.front
+}
+
+// fetch finds what the wavefront did next, and takes the ports for it.
+func (t *thread) fetch(now sim.Time) bool {
+	w, c := t.wave, t.core
+	if t.front > now+slack*t.cpu.timing.cycle {
+		return t.inTurn(now)
+	}
+	record := w.exec.Ahead(0)
+	if record == nil {
+		return t.healthy() && t.endWave()
+	}
+	segment, last := record.Segment(), w.plan
+	if w.branched {
+		if w.branched = false; c.predictor.misses(last.index, &t.history, segment == last.taken) {
+			t.launch.Stats.Mispredictions++
+			t.phase = recovering
+			return true
+		}
+	}
+	if t.front >= t.sliceEnd {
+		return t.endSlice()
+	}
+	p := &t.launch.kernel.plans[segment]
+	w.plan, t.phase, t.node = p, issuing, 0
+	if record.Resumes() {
+		t.node = len(p.nodes)
+		return t.issue(now)
+	}
+	moves := p.enter
+	if last != nil && last.index >= segment {
+		moves = p.again
+	}
+	for _, m := range moves {
+		t.ready[m.to] = t.ready[m.from]
+	}
+	for _, value := range p.reloads {
+		t.ready[value] = 0
+	}
+	t.launch.runs[segment]++
+
+	from := t.front
+	if c.busy > 1 { // siblings are ahead of the clock by different amounts, so they queue from the present
+		from = now
+		c.issue = max(c.issue, now) + p.issue
+		t.front = max(t.front, c.issue-p.issue)
+	}
+	t.served = 0
+	for _, h := range p.holds {
+		c.pools[h.pool] = max(c.pools[h.pool], from) + h.span
+		t.served = max(t.served, c.pools[h.pool])
+	}
+	return t.issue(now)
+}
+
+// issue puts the plan's nodes in the window.
+func (t *thread) issue(now sim.Time) bool {
+	w := t.wave
+	record, nodes := w.exec.Recorded(0), w.plan.nodes
+	for ; t.node < len(nodes); t.node++ {
+		n := &nodes[t.node]
+		if most := t.core.window - n.slots; t.used > most && !t.retire(most) {
+			return false
+		}
+		if n.kind == computes {
+			slot := t.push(n.slots, n.line, working)
+			t.finish(slot, n.value, t.operands(&n.form, slot))
+		} else if !t.access(n, record.Access(int(n.access)), now) {
+			return false
+		}
+		t.front += n.issue
+		t.spend(n.line, working)
+	}
+	if slot := t.slot(t.tail - 1); t.entries[slot].done != unknown {
+		t.entries[slot].done = max(t.entries[slot].done, t.served)
+	} else {
+		t.waits[slot].ready = max(t.waits[slot].ready, t.served)
+	}
+	w.exec.Consume(len(record))
+	t.phase, w.branched = fetching, w.plan.taken >= 0
+	if w.plan.segment.Stop > exec.Continue && record.Stops() {
+		t.phase, w.stopped = stopping, true
+	}
+	return true
+}
+
+func (t *thread) access(n *node, touched exec.Access, now sim.Time) bool {
+	if n.kind != loads && !t.buffer.makeRoom() {
+		return false
+	}
+	var a access
+	t.locate(&a, &touched, n.line)
+	slot := t.push(n.slots, n.line, memory)
+	x, done := &t.waits[slot], t.operands(&n.form, slot)
+	switch {
+	case n.kind == locks:
+		t.front = max(t.front, done) + sim.Time(touched.Passes)*t.cpu.timing.atomic
+		t.spend(n.line, memory)
+		t.send(&a, mem.Atomic, max(t.front, now), t.buffer.add(n.line))
+	case n.kind == stores: // its line is fetched even if its data is still to come
+		t.entries[slot].cause = working
+		t.send(&a, mem.Write, max(t.front, done, now), t.buffer.add(n.line))
+	case done == unknown:
+		x.blocks = append(x.blocks[:0], a.blocks...)
+		x.load, x.load.blocks = a, x.blocks
+	default:
+		done = t.send(&a, mem.Read, max(done, now), &x.reply)
+	}
+	t.finish(slot, n.value, done)
+	return true
+}
+
+// locate fills in an access. The trace says how many words of local memory were touched and not
+// which, so those accesses go round the work-group's local memory in order.
+func (t *thread) locate(a *access, touched *exec.Access, line int32) {
+	a.blocks, a.account = touched.Blocks, t.launch.accounts[line]
+	if touched.Passes == 0 {
+		return
+	}
+	g, size := t.group, mem.Bytes(touched.Passes)*mem.WordBytes
+	if g.cursor+size > t.launch.Stats.LocalBytes {
+		g.cursor = 0
+	}
+	a.local, a.localWords, _ = mem.Span(g.memory+mem.Address(g.cursor), size)
+	g.cursor += size
+	t.launch.Stats.LocalAccesses++
+}
+
+func (t *thread) recover() bool {
+	if !t.awaitLatest() {
+		return false
+	}
+	t.front += t.cpu.timing.penalty
+	t.spend(t.wave.plan.line, working)
+	t.phase = fetching
+	return true
+}
+
+// healthy reports that the kernel has not faulted, or else ends the launch.
+func (t *thread) healthy() bool {
+	fault := t.launch.exec.Fault()
+	if fault != nil {
+		t.launch.fail(fault)
+	}
+	return fault == nil
+}

@@ -1,0 +1,52 @@
+package device
+
+import (
+	"fmt"
+	"iter"
+
+	"clsim/internal/opencl/exec"
+)
+
+// maxPrivateBytes bounds the private memory of all resident work-items, which the host must hold.
+const maxPrivateBytes = 4 << 30
+
+// CheckPrivate refuses more private memory than the host should hold.
+func CheckPrivate(items int64, bytesEach int) error {
+	if int64(bytesEach) > maxPrivateBytes/items {
+		return fmt.Errorf("%d resident work-items with %d bytes of private memory each exceed the limit of %d GiB; "+
+			"make the private arrays smaller or set max_groups", items, bytesEach, maxPrivateBytes>>30)
+	}
+	return nil
+}
+
+// ChooseLocal takes the kernel's required size, or else the largest divisors that make a
+// work-group of no more than room.
+func (l *Launch) ChooseLocal(room int) {
+	c := &l.Call
+	if c.Local = c.Kernel.RequiredGroup; c.Local[0] != 0 {
+		return
+	}
+	for dim, size := range c.Global {
+		for c.Local[dim] = room; size%c.Local[dim] != 0; {
+			c.Local[dim]--
+		}
+		room /= c.Local[dim]
+	}
+}
+
+// AllStuck is the second half of Quiet, after Watchdog.Still. Where spinning lanes could let others
+// go on, it has them do so, counts that among the moves, and reports false.
+func AllStuck(resident iter.Seq[*exec.Group], moves *uint64) bool {
+	for g := range resident {
+		if !g.Stuck() {
+			return false
+		}
+	}
+	before := *moves
+	for g := range resident {
+		if g.Loosen() {
+			*moves++
+		}
+	}
+	return *moves == before
+}
