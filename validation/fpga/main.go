@@ -1,0 +1,72 @@
+// Command fpga prints how far clsim is from published measurements of three FPGA boards.
+//
+//	go run ./validation/fpga [WORKLOAD | PRESET]... [KEY=VALUE]...
+//
+// Names choose rows. A KEY is one of the hardware file, such as memories.main.latency.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"clsim/configs"
+)
+
+func main() {
+	if err := run(context.Background(), filepath.Join("validation", "fpga"), os.Args[1:], os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, dir string, args []string, out io.Writer) error {
+	var names []string
+	var settings []configs.Setting
+	for _, arg := range args {
+		if key, value, ok := strings.Cut(arg, "="); ok {
+			settings = append(settings, configs.Setting{Key: key, Value: value})
+		} else {
+			names = append(names, arg)
+		}
+	}
+	rows, err := readRows(dir)
+	if err != nil {
+		return fmt.Errorf("%w; run this from the repository's root", err)
+	}
+	for _, name := range names {
+		rows = slices.DeleteFunc(rows, func(r row) bool { return r.workload != name && r.preset != name })
+		if len(rows) == 0 {
+			return fmt.Errorf("no row is left whose workload or preset is %q", name)
+		}
+	}
+	for i := range rows {
+		if err := rows[i].simulate(ctx, dir, settings); err != nil {
+			return fmt.Errorf("%s: %w", rows[i].design, err)
+		}
+	}
+	_, err = io.WriteString(out, table(rows))
+	return err
+}
+
+func table(rows []row) string {
+	text := "| Design | Preset | MHz | Workload | Unit | Measured | clsim | Error |\n|---|---|---|---|---|---|---|---|\n"
+	for _, r := range rows {
+		text += fmt.Sprintf("| %s | `%s` | %.0f | `%s %s` | %s | %.4g | %.4g | %+.1f%% |\n",
+			r.design, r.preset, r.mhz, r.workload, r.params, r.unit, r.measured, r.simulated, 100*r.miss())
+	}
+	return text + fmt.Sprintf("\nThe mean error of these %d rows is %.1f%%.\n", len(rows), 100*meanError(rows))
+}
+
+func meanError(rows []row) float64 {
+	var sum float64
+	for _, r := range rows {
+		sum += math.Abs(r.miss())
+	}
+	return sum / float64(len(rows))
+}
