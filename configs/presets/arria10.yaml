@@ -9,7 +9,7 @@ devices:
     clock: 266.67MHz            # [1]; 218 to 343 MHz in [2]
     launch_latency: 9000        # derived: about 35 us in the host's timings of [3]
     max_group_size: 4096        # estimate
-    groups_in_flight: 4         # estimate
+    groups_in_flight: 16        # estimate: enough for small groups to fill a pipeline with loads
     operations:                 # estimates unless marked; no vendor's table was found
       logic: 0.125
       add: 0.25
@@ -38,9 +38,9 @@ devices:
     global_memory:
       word: 64                  # [7]
       burst: 16                 # [7]
-      load_latency: 160         # [6]
+      load_latency: 240         # [7], the latency that a board declares to the compiler
       store_latency: 80         # estimate: a store whose acknowledgement is awaited
-      stores_in_flight: 64      # estimate
+      stores_in_flight: 256     # estimate: 16 bursts, since the streams of [1] and [2] hide a refresh
       atomic_interval: 4        # estimate
     local_memory:
       size: 4MiB                # estimate

@@ -10,6 +10,8 @@ devices:
       float_add: 8              # the constant in rodinia_fpga's backprop and lavaMD
       float_multiply: 5         # estimate
       accumulate: 0             # it has no float hardware
+    global_memory:
+      load_latency: 160         # [2]
     local_memory:               # derived: a read, an add and a write take 7 cycles in [1]; 2 in [2]
       load_latency: 4
       store_latency: 2
