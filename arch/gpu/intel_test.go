@@ -78,7 +78,7 @@ func TestAPointerChaseOnTheHD4400StepsAtItsCaches(t *testing.T) {
 	hw := must(configs.Load("hd4400"))
 	l3, llc := hw.Caches[0].Params, hw.Caches[1].Params
 	wait := func(size mem.Bytes) float64 {
-		w, lines := newWhole(t, "hd4400", source), int(size/64)
+		w, lines := newWhole(t, "hd4400", "CL1.2", source), int(size/64)
 		next := must(w.NewBuffer("next", size))
 		for i := range lines {
 			binary.LittleEndian.PutUint32(next.Bytes()[64*i:], uint32((i+1)%lines*16))

@@ -30,8 +30,8 @@ type whole struct {
 	program *host.Program
 }
 
-func newWhole(t *testing.T, preset, source string, settings ...configs.Setting) *whole {
-	program := must(host.Build(host.Source{Files: []host.File{{Name: "k.cl", Text: source}}, Options: "-cl-std=CL2.0"}))
+func newWhole(t *testing.T, preset, standard, source string, settings ...configs.Setting) *whole {
+	program := must(host.Build(host.Source{Files: []host.File{{Name: "k.cl", Text: source}}, Options: "-cl-std=" + standard}))
 	return &whole{must(host.NewMachine(must(configs.Load(preset, settings...)), host.Options{})), t, program}
 }
 
@@ -76,7 +76,7 @@ func TestAWaitForMemoryBelongsToTheLineOfTheLoad(t *testing.T) {
 
 func TestLinesSumToTheLaunchAndMissesAreThoseOfTheLoad(t *testing.T) {
 	const items, packets = 1 << 14, 256
-	w := newWhole(t, "r9nano", `kernel void source(global const uint *in, global uint *count, write_only pipe uint p) {
+	w := newWhole(t, "r9nano", "CL2.0", `kernel void source(global const uint *in, global uint *count, write_only pipe uint p) {
 		uint x = in[get_global_id(0)];
 		barrier(CLK_LOCAL_MEM_FENCE);
 		atomic_add(count, x);

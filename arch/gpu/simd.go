@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"clsim/internal/lower"
@@ -29,14 +30,19 @@ func (r Registers) most(lanes int) int {
 	return min(r.PerItem, r.PerWavefront/lanes)
 }
 
-// compile takes the widest wavefront whose work-items have the registers that they need.
+// compile takes the width that the kernel requires, or else the widest whose work-items have the
+// registers that they need.
 func (p *Params) compile(k *ir.Kernel) (program *exec.Program, lowered *lower.Kernel, width int, err error) {
-	for width = p.WavefrontSize; ; width /= 2 {
+	width = cmp.Or(k.RequiredSubGroup, p.WavefrontSize)
+	if !slices.Contains([]int{8, 16, 32, 64}, width) {
+		return nil, nil, 0, fmt.Errorf("%v: intel_reqd_sub_group_size is %d, but on a GPU it must be 8, 16, 32 or 64", k.Pos, width)
+	}
+	for ; ; width /= 2 {
 		if program, err = exec.Decode(k, width, p.LocalMemory.Banks); err != nil {
 			return nil, nil, 0, err
 		}
 		lowered = lower.Lower(program, p.target(width))
-		if width <= p.narrowest() || lowered.Registers <= p.Registers.most(width) {
+		if k.RequiredSubGroup != 0 || width <= p.narrowest() || lowered.Registers <= p.Registers.most(width) {
 			return program, lowered, width, nil
 		}
 	}

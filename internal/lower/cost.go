@@ -139,7 +139,7 @@ func (t *Target) effectCost(v *ir.Value) cost {
 		return cost{counts: Counts{Memory: (v.Mem.Size() + widestAccess - 1) / widestAccess}}
 	case ir.OpCollective:
 		exchanges := 1
-		if ir.Collective(v.Imm) != ir.Broadcast { // a shuffle and a combination for each doubling
+		if kind := ir.Collective(v.Imm); kind != ir.Broadcast && kind != ir.Shuffle { // a shuffle and a combination for each doubling
 			exchanges = 2 * bits.Len(uint(t.Width-1))
 		}
 		if v.Scope >= ir.ScopeGroup { // and again across the wavefronts

@@ -40,6 +40,9 @@ func Expand(b *ir.Builder, call Call) ([]*ir.Value, error) {
 	if overloads == nil {
 		return nil, refusal(name)
 	}
+	if strings.Contains(call.Name, "ocl_image") { // some block reads and writes
+		return nil, fmt.Errorf("%s is not supported: clsim has no %s", name, images)
+	}
 	if first.letter == halfLetter && !first.pointer {
 		return nil, fmt.Errorf("%s on half values is not supported: use vload_half and compute in float", name)
 	}
@@ -74,7 +77,7 @@ func (t table) add(name string, s signature, expand expander) {
 var library = sync.OnceValue(func() table {
 	t := table{}
 	for _, addFamily := range []func(table){
-		addWorkItem, addSync, addAtomics, addCollectives, addPipes, addMemory, addPrintf,
+		addWorkItem, addSync, addAtomics, addCollectives, addIntelSubGroups, addPipes, addMemory, addPrintf,
 		addMath, addCommon, addGeometric, addInteger, addRelational, addConversions, addShuffles,
 	} {
 		addFamily(t)
@@ -82,18 +85,20 @@ var library = sync.OnceValue(func() table {
 	return t
 })
 
+const images = "images and samplers"
+
 // unsupported lists the features that are left out, with parts of their functions' names.
 var unsupported = []struct {
 	feature string
 	marks   []string
 }{
-	{"images and samplers", []string{"read_image", "write_image", "get_image_", "__translate_sampler"}},
+	{images, []string{"read_image", "write_image", "get_image_", "__translate_sampler"}},
 	{"device-side enqueue", []string{
 		"enqueue_kernel", "enqueue_marker", "get_kernel_", "ndrange_", "get_default_queue", "retain_event",
 		"release_event", "_user_event", "is_valid_event", "capture_event_profiling_info",
 	}},
 	{"half arithmetic", []string{"convert_half"}},
-	{"sub-group extensions beyond cl_khr_subgroups", []string{"sub_group_"}},
+	{"sub-group extensions beyond cl_khr_subgroups and cl_intel_subgroups", []string{"sub_group_"}},
 }
 
 func refusal(name string) error {

@@ -67,7 +67,7 @@ func (o *options) add(word string) error {
 
 // flags are what every compilation is given.
 func flags(standard string) []string {
-	extensions := "-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_subgroups," +
+	extensions := "-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_subgroups,+cl_intel_subgroups," +
 		"+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics," +
 		"+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics," +
 		"+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"

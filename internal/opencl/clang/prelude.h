@@ -47,6 +47,37 @@ void __CLSIM_UNMERGED barrier(cl_mem_fence_flags);
 int printf(__constant const char *, ...) __attribute__((nomerge));
 #endif
 
+// clang declares nothing of cl_intel_subgroups, which also brings sub-groups to OpenCL C 1.2.
+#if __OPENCL_C_VERSION__ >= 120
+#define cl_intel_subgroups 1
+#define cl_intel_required_subgroup_size 1
+#define __CLSIM_SHUFFLES(type) \
+    type __CLSIM_UNMERGED intel_sub_group_shuffle(type, uint), __CLSIM_UNMERGED intel_sub_group_shuffle_xor(type, uint), \
+        __CLSIM_UNMERGED intel_sub_group_shuffle_down(type, type, uint), __CLSIM_UNMERGED intel_sub_group_shuffle_up(type, type, uint);
+#define __CLSIM_VECTOR_SHUFFLES(n) __CLSIM_SHUFFLES(float##n) __CLSIM_SHUFFLES(int##n) __CLSIM_SHUFFLES(uint##n)
+__CLSIM_VECTOR_SHUFFLES() __CLSIM_VECTOR_SHUFFLES(2) __CLSIM_VECTOR_SHUFFLES(3)
+__CLSIM_VECTOR_SHUFFLES(4) __CLSIM_VECTOR_SHUFFLES(8) __CLSIM_VECTOR_SHUFFLES(16)
+__CLSIM_SHUFFLES(long) __CLSIM_SHUFFLES(ulong) __CLSIM_SHUFFLES(double)
+#define __CLSIM_BLOCKS(n) \
+    uint##n __CLSIM_UNMERGED intel_sub_group_block_read##n(const __global uint *); \
+    void __CLSIM_UNMERGED intel_sub_group_block_write##n(__global uint *, uint##n);
+__CLSIM_BLOCKS() __CLSIM_BLOCKS(2) __CLSIM_BLOCKS(4) __CLSIM_BLOCKS(8)
+#endif
+
+#if __OPENCL_C_VERSION__ == 120
+#define __CLSIM_QUERY(name) uint __CLSIM_UNMERGED __attribute__((const)) get_##name(void);
+__CLSIM_QUERY(sub_group_size) __CLSIM_QUERY(max_sub_group_size) __CLSIM_QUERY(num_sub_groups)
+__CLSIM_QUERY(sub_group_id) __CLSIM_QUERY(sub_group_local_id)
+void __CLSIM_UNMERGED sub_group_barrier(cl_mem_fence_flags);
+int __CLSIM_UNMERGED sub_group_all(int), __CLSIM_UNMERGED sub_group_any(int);
+#define __CLSIM_FOLDS(type, op) type __CLSIM_UNMERGED sub_group_reduce_##op(type), \
+    __CLSIM_UNMERGED sub_group_scan_inclusive_##op(type), __CLSIM_UNMERGED sub_group_scan_exclusive_##op(type);
+#define __CLSIM_COLLECTIVES(type) type __CLSIM_UNMERGED sub_group_broadcast(type, uint); \
+    __CLSIM_FOLDS(type, add) __CLSIM_FOLDS(type, min) __CLSIM_FOLDS(type, max)
+__CLSIM_COLLECTIVES(int) __CLSIM_COLLECTIVES(uint) __CLSIM_COLLECTIVES(long) __CLSIM_COLLECTIVES(ulong)
+__CLSIM_COLLECTIVES(float) __CLSIM_COLLECTIVES(double)
+#endif
+
 #if __OPENCL_C_VERSION__ >= 200
 void __CLSIM_UNMERGED work_group_barrier(cl_mem_fence_flags);
 void __CLSIM_UNMERGED work_group_barrier(cl_mem_fence_flags, memory_scope);

@@ -72,6 +72,34 @@ func broadcast(in *instr, waves []Wave) {
 	shareAll(waves, in.dst, waves[from/width].frame.lane(operands[0], int(from%width)))
 }
 
+// shuffle passes values among the active lanes.
+func (w *Wave) shuffle(in *instr) {
+	f, got := w.frame, &w.launch.scratch.lanes
+	value, source := in.mem.operands[0], in.mem.operands[1]
+	var apart uint64 // lanes of other strands, whose frames are elsewhere in the kernel
+	if len(w.others) > 0 || w.parted {
+		apart = w.live &^ w.mask
+		for _, p := range w.parked {
+			apart &^= p.mask
+		}
+	}
+	for m := w.mask; m != 0; m &= m - 1 {
+		lane := firstLane(m)
+		from := f.lane(source, lane)
+		if apart>>from&1 != 0 {
+			w.fail(lane, in.value.Pos, "shuffles from lane %d, which a wait has parted from it; put a sub_group_barrier first", from)
+			return
+		}
+		if w.mask>>from&1 == 0 {
+			from = uint64(lane)
+		}
+		got[lane] = f.lane(value, int(from))
+	}
+	for m := w.mask; m != 0 && in.dst != (reg{}); m &= m - 1 {
+		f.setResult(in.dst, firstLane(m), w.mask, got[firstLane(m)])
+	}
+}
+
 // shareReservation gives a work-group the id that its first wavefront got.
 func shareReservation(in *instr, waves []Wave) {
 	if results := in.mem.results; len(results) > 0 && results[0].cell != 0 {

@@ -15,6 +15,9 @@ const maxSegmentAccesses = 1024
 // Decode prepares a kernel for wavefronts of 8, 16, 32 or 64 lanes and a local memory of the
 // given number of banks.
 func Decode(k *ir.Kernel, width, banks int) (*Program, error) {
+	if k.RequiredSubGroup != 0 && k.RequiredSubGroup != width {
+		return nil, fmt.Errorf("%v: kernel %s "+otherSubGroup, k.Pos, k.Name, k.RequiredSubGroup, width)
+	}
 	p := &Program{Kernel: k, width: width, banks: banks, loops: make([]loop, len(k.Loops))}
 	d := decoder{allocator: allocate(p)}
 	for i, l := range k.Loops {
@@ -78,7 +81,7 @@ func (d *decoder) add(in instr) {
 	switch v := in.value; {
 	case v.Op == ir.OpPipe:
 		d.addPipe(in)
-	case v.Op == ir.OpBarrier || v.Op == ir.OpCollective:
+	case in.op == opSync:
 		stop := Continue
 		if v.Scope >= ir.ScopeGroup {
 			stop = Barrier
@@ -150,6 +153,9 @@ var opcodes = map[ir.Op]opcode{
 // instr decodes v. Its Extracts are at the start of the values after it.
 func (d *decoder) instr(v *ir.Value, after []*ir.Value) (instr, error) {
 	in := instr{op: opcodes[v.Op], dst: d.written(v), value: v}
+	if v.Op == ir.OpCollective && ir.Collective(v.Imm) == ir.Shuffle {
+		in.op = opShuffle
+	}
 	address, rest, addressed := addressOf(v)
 	if addressed || v.HasEffect() {
 		in.mem = &memoryOp{

@@ -57,6 +57,8 @@ func (w *Wave) executeRare(in *instr) {
 		})
 	case opAtomic:
 		w.recordScattered(in)
+	case opShuffle:
+		w.shuffle(in)
 	case opPrintf:
 		w.printf(in)
 	}

@@ -82,6 +82,7 @@ const (
 	opStore
 	opAtomic
 	opPrintf
+	opShuffle
 	opSync // done at the segment's stop
 )
 

@@ -85,7 +85,7 @@ func (w *Wave) endStrand() {
 	case len(w.others) == 0:
 		w.group.finish(w)
 	case w.rotate():
-		w.others = w.others[:len(w.others)-1]
+		w.others, w.parted = w.others[:len(w.others)-1], true
 	default:
 		w.failSkipped(firstLane(w.mask), &w.launch.program.Segments[w.others[0].at])
 	}

@@ -24,6 +24,7 @@ type Wave struct {
 
 	strand
 	others []strand // lanes that have been let go their own way
+	parted bool     // some of those have ended
 
 	group    *Group
 	index    int    // in the group
@@ -65,7 +66,7 @@ func (w *Wave) start(g *Group, index int, address uint64) {
 	w.group, w.index, w.address = g, index, address
 	w.live = ^uint64(0) >> (maxLanes - min(width, g.items()-index*width))
 	w.frame, w.at, w.mask = frame{}, 0, w.live
-	w.calls, w.stalled = 0, false
+	w.calls, w.stalled, w.parted = 0, false, false
 	w.spin.forget()
 }
 

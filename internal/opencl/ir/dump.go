@@ -131,7 +131,7 @@ func (v *Value) detail() string {
 	case OpFence, OpBarrier:
 		return ordering
 	case OpCollective:
-		return nameOf(v.Imm, "reduce inclusive-scan exclusive-scan broadcast") + " " + combine + " " + scope
+		return nameOf(v.Imm, "reduce inclusive-scan exclusive-scan broadcast shuffle") + " " + combine + " " + scope
 	case OpPipe:
 		call := nameOf(v.Imm, "read write reserve-read reserve-write read-at write-at commit-read commit-write count capacity")
 		if v.Blocking {

@@ -144,7 +144,9 @@ type Kernel struct {
 	NumValues int         // every Value.ID is below it
 	// RequiredGroup is reqd_work_group_size, or zeros.
 	RequiredGroup [3]int
-	Channels      []ChannelUse
+	// RequiredSubGroup is intel_reqd_sub_group_size, or 0.
+	RequiredSubGroup int
+	Channels         []ChannelUse
 
 	SingleItem   bool // max_global_work_dim(0)
 	ComputeUnits int  // num_compute_units of a kernel that the host launches, or 0

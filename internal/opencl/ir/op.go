@@ -157,6 +157,9 @@ const (
 	InclusiveScan
 	ExclusiveScan // the first work-item gets Args[1], the identity
 	Broadcast     // from the work-item whose linear id within Scope is the I32 Args[1]
+	// Shuffle is a sub-group's Broadcast in which each work-item has its own Args[1], and not all
+	// need take part. One that names a work-item that does not gets its own value.
+	Shuffle
 )
 
 // PipeCall is a pipe function.

@@ -49,6 +49,7 @@ func (d *design) kernel(s *symbol, name string, unit []int) (*ir.Kernel, error) 
 	for i := range k.RequiredGroup {
 		k.RequiredGroup[i] = fn.Meta["reqd_work_group_size"].Elem(i).Int()
 	}
+	k.RequiredSubGroup = fn.Meta["intel_reqd_sub_group_size"].Elem(0).Int()
 	t := &translator{Builder: ir.NewBuilder(k), design: d, unit: unit, layouts: map[*llvm.Type][]part{}}
 	if err := t.build(s); err != nil {
 		return nil, fmt.Errorf("%v: %w", t.Pos, err)
