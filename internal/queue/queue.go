@@ -1,8 +1,8 @@
 // Package queue is a first-in, first-out queue that allocates only when it grows.
 package queue
 
-// A Queue's elements keep the number they were pushed under, from Head up to Tail. A pointer to
-// one is good until the next push. The zero value is empty.
+// A Queue keeps its elements under the numbers they were pushed under, from Head up to Tail. A
+// pointer to one is good until the next push. The zero value is empty.
 type Queue[T any] struct {
 	items      []T // a power of two of them
 	Head, Tail uint64
