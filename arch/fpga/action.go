@@ -26,7 +26,9 @@ func (b *body) newAction(code *pipeline.Action) action {
 	l := b.launch
 	a := action{Action: *code, line: l.places.Number(code.Pos)}
 	if a.Unit >= 0 {
-		a.port = &b.ports[a.Unit]
+		if a.port = &b.ports[a.Unit]; a.port.account == nil {
+			a.port.account = l.ledger.Account(a.line)
+		}
 	}
 	if v := a.Effect.Value; v != nil && v.Op == ir.OpPipe {
 		a.reads = ir.PipeCall(v.Imm) == ir.PipeRead || ir.PipeCall(v.Imm) == ir.PipeReserveRead

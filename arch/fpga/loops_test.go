@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"clsim/host"
+	"clsim/internal/device"
 )
 
 // looping starts a kernel of loops.cl on buffers of zeros.
@@ -117,4 +118,20 @@ func TestALoopThatPollsForEverIsStuckButOneThatGivesUpIsNot(t *testing.T) {
 	t.Parallel()
 	looping(t, "spins", 1).fail(host.Deadlock, "repeating a loop that changes nothing")
 	within(t, "the cycles", looping(t, "gives_up", 1000).cycles(), 1000*loadLatency, 1000*(loadLatency+5))
+}
+
+func TestTheLinesSumToTheLaunch(t *testing.T) {
+	t.Parallel()
+	launch := looping(t, "float_sum", 1000, "global_memory.load_latency=4").finish().Launches[0]
+	var sum, loop device.Line
+	for _, line := range launch.Lines {
+		sum.Cycles, sum.Instructions, sum.DRAMBytes = sum.Cycles+line.Cycles, sum.Instructions+line.Instructions, sum.DRAMBytes+line.DRAMBytes
+		if line.Line == lineOf("loops.cl", "// the sum") {
+			loop = line
+		}
+	}
+	equal(t, "the cycles", sum.Cycles, launch.Cycles.Issuing+launch.Cycles.Memory)
+	equal(t, "the instructions", sum.Instructions, launch.WaveInstructions)
+	equal(t, "the bytes", sum.DRAMBytes, launch.Memories[0].ReadBytes+launch.Memories[0].WriteBytes)
+	equal(t, "the loop's bytes, in whole words", loop.DRAMBytes, 4032)
 }

@@ -15,6 +15,7 @@ import (
 type port struct {
 	launch  *launch
 	to      mem.Port
+	account *mem.Account // of the line of its first access
 	cached  bool
 	word    mem.Address // the bytes of one
 	replies queue.Queue[*reply]
@@ -55,7 +56,7 @@ func (p *port) newReply() *reply {
 func (p *port) send(r *reply, block mem.Address, words uint32, kind mem.Kind, now sim.Cycle) {
 	f := p.launch.fpga
 	f.request = mem.Request{
-		Block: block, Words: words, Kind: kind, Start: f.domain.Time(now), Account: p.launch.Account, Reply: &r.Reply,
+		Block: block, Words: words, Kind: kind, Start: f.domain.Time(now), Account: p.account, Reply: &r.Reply,
 	}
 	p.to.Access(&f.request)
 }
