@@ -19,8 +19,8 @@ var protocols = []string{pipes.Streaming, pipes.AMD, pipes.Intel}
 // runOn takes settings as --set does, apart by spaces.
 func runOn(t *testing.T, preset, name, settings string) (*Outcome, error) {
 	t.Helper()
-	hw, errPreset := configs.Load(preset)
-	_, own, errSettings := SplitSettings(strings.Fields(settings))
+	hardware, own, errSettings := SplitSettings(strings.Fields(settings))
+	hw, errPreset := configs.Load(preset, hardware...)
 	if err := errors.Join(errPreset, errSettings); err != nil {
 		t.Fatal(err)
 	}
@@ -83,6 +83,10 @@ func TestEveryBuiltinMeetsItsExpectationsOnEveryPresetAndProtocol(t *testing.T) 
 			t.Fatalf("%s needs an entry in smallParams, and an expect", b.Name)
 		}
 		for _, preset := range configs.Presets() {
+			small := small
+			if preset.Name == "hd4400" { // it runs one kernel at a time, so these pipes would be too small
+				small += " hardware.devices.gpu.concurrent_kernels=8"
+			}
 			if !strings.Contains(small, "pipes.") {
 				succeedOn(t, preset.Name, b.Name, small)
 				continue
