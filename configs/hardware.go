@@ -58,6 +58,7 @@ type Memory struct {
 	Name     string
 	Standard string // the timing set that filled in Params, if any
 	Params   dram.Params
+	Link     *Link // nil if it is the host's own memory
 }
 
 // Pipes are the machine's defaults for pipes.

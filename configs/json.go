@@ -29,7 +29,7 @@ func objectOf(fields []field, keepZeros bool) object {
 	for _, f := range fields {
 		value := f.value.Interface()
 		switch kind := f.value.Kind(); {
-		case f.value.IsZero() && (kind == reflect.String || f.optional && !keepZeros):
+		case f.value.IsZero() && (kind == reflect.String || f.optional && (!keepZeros || f.value.Type() == reflect.TypeFor[Link]())):
 			continue
 		case kind == reflect.Struct && isSection(f.value.Type()):
 			value = objectOf(fieldsOf(f.value), keepZeros)

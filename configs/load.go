@@ -195,6 +195,10 @@ func (s *stack) decode() (*Hardware, error) {
 		path := memories + "." + name
 		m := Memory{Name: name, Standard: v.GetString(path + ".standard")}
 		fill(path, &m.Params)
+		if s.origins[path+".link"] != nil {
+			m.Link = new(Link)
+			fill(path+".link", m.Link)
+		}
 		h.Memories = append(h.Memories, m)
 	}
 	fill("pipes", &h.Pipes)
@@ -217,6 +221,14 @@ func (s *stack) check(h *Hardware) error {
 		}
 		if err := d.FIFOs.Check(); err != nil {
 			return s.place(devices+"."+d.Name+".fifos", err)
+		}
+	}
+	for _, m := range h.Memories {
+		if m.Link == nil {
+			continue
+		}
+		if err := m.Link.Check(); err != nil {
+			return s.place(memories+"."+m.Name+".link", err)
 		}
 	}
 	if h.Pipes.Protocol != "" {

@@ -30,6 +30,7 @@ type (
 	}
 	memoryKeys struct {
 		Standard string `json:"standard,omitempty"`
+		Link     Link   `json:"link,omitempty"`
 	}
 )
 
@@ -57,7 +58,11 @@ func (h *Hardware) parts() []part {
 		parts = append(parts, part{caches, c.Name, cacheKeys{c.Next}, &h.Caches[i].Params})
 	}
 	for i, m := range h.Memories {
-		parts = append(parts, part{memories, m.Name, memoryKeys{m.Standard}, &h.Memories[i].Params})
+		keys := memoryKeys{Standard: m.Standard}
+		if m.Link != nil {
+			keys.Link = *m.Link
+		}
+		parts = append(parts, part{memories, m.Name, keys, &h.Memories[i].Params})
 	}
 	return parts
 }

@@ -201,6 +201,7 @@ func (s stall) queuedBehind(partner *Event) string {
 		serialDevice:  "Use a device that overlaps kernels",
 		sameQueue:     "Put them on different queues",
 		listedInAfter: "Drop the `after`",
+		hostStep:      "Put the copy after both",
 	}[why]
 	return fmt.Sprintf("until %s has ended, as %s. %s", s.waiter.title(), partner.explain(why), remedy)
 }

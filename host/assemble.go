@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"clsim/configs"
+	"clsim/internal/traces"
 	"clsim/mem"
 	"clsim/mem/cache"
-	"clsim/mem/dram"
 	"clsim/pipes"
 	"clsim/sim"
 )
@@ -40,7 +40,11 @@ func checkHardware(hw *configs.Hardware) error {
 		}
 	}
 	for _, m := range hw.Memories {
-		if err := m.Params.Check(); err != nil {
+		err := m.Params.Check()
+		if err == nil && m.Link != nil {
+			err = m.Link.Check()
+		}
+		if err != nil {
 			return fmt.Errorf("memory %s: %w", m.Name, err)
 		}
 	}
@@ -63,13 +67,20 @@ func (m *Machine) assemble() error {
 		}
 		m.devices = append(m.devices, p)
 	}
-	m.capacity = min(hw.Memories[m.devices[0].memory].Params.Size, addressableBytes)
-
-	system := newMemorySystem(hw, m.devices, m.engine)
-	m.memories = system.memories
+	m.copied, m.forgotten = m.newAccount(), m.newAccount()
+	if trace := m.options.Trace; trace != nil {
+		m.tracer = newTracer(m, trace)
+	}
+	system := newMemorySystem(hw, m.devices, m)
+	if err := m.buildMemories(system); err != nil {
+		return err
+	}
 	for i, p := range m.devices {
 		p.domain = m.engine.NewDomain(fmt.Sprintf("Device[%d]", i), p.clock)
 		p.model = p.build(system)
+		if m.tracer != nil && m.tracer.Wants(traces.Group) {
+			p.domain.AcceptHook(groupHook{m.tracer, p})
+		}
 		if fifos := hw.Devices[i].FIFOs; fifos != nil {
 			p.chip = chip{params: *fifos, fabric: pipes.NewFabric(*fifos, p.domain.Time(1))}
 		}
@@ -82,7 +93,8 @@ func (m *Machine) assemble() error {
 // A memorySystem hands out ports, and builds the caches behind them as they are needed.
 type memorySystem struct {
 	levels   []level
-	memories []*dram.Memory
+	memories []mem.Port
+	machine  *Machine
 }
 
 type level struct {
@@ -91,11 +103,8 @@ type level struct {
 	clients, connected int
 }
 
-func newMemorySystem(hw *configs.Hardware, devices []*processor, engine *sim.Engine) *memorySystem {
-	s := &memorySystem{levels: make([]level, len(hw.Caches))}
-	for i, m := range hw.Memories {
-		s.memories = append(s.memories, dram.New(m.Params, i, engine, fmt.Sprintf("Dram[%d]", i)))
-	}
+func newMemorySystem(hw *configs.Hardware, devices []*processor, m *Machine) *memorySystem {
+	s := &memorySystem{levels: make([]level, len(hw.Caches)), machine: m}
 	for _, p := range devices {
 		clients := p.units
 		for _, i := range p.caches {
@@ -135,7 +144,7 @@ func (s *memorySystem) connect(p *processor, caches []int) mem.Port {
 func (s *memorySystem) unitPorts(p *processor) []mem.Port {
 	ports := make([]mem.Port, p.units)
 	for unit := range ports {
-		ports[unit] = s.connect(p, p.caches)
+		ports[unit] = s.outfit(p, unit, s.connect(p, p.caches))
 	}
 	return ports
 }
@@ -149,18 +158,13 @@ func (s *memorySystem) loadPorts(p *processor) (direct mem.Port, cached func() m
 	}
 	direct = s.connect(p, p.caches[private:])
 	if private == 0 {
-		return direct, nil
+		return s.outfit(p, 0, direct), nil
 	}
-	return direct, func() mem.Port {
+	return s.outfit(p, 0, direct), func() mem.Port {
 		port := direct
 		for _, i := range slices.Backward(p.caches[:private]) {
 			port = cache.New(s.levels[i].params, i, p.domain, port).Port(0, 1)
 		}
-		return port
+		return s.outfit(p, 0, port)
 	}
-}
-
-// peakBandwidth is the bytes a second that a memory's data buses could carry.
-func peakBandwidth(p *dram.Params) float64 {
-	return float64(p.Clock) * float64(p.Channels) * float64(p.BurstBytes) / float64(p.BurstCycles)
 }

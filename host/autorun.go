@@ -83,7 +83,7 @@ func (m *Machine) closeWindows() {
 func (m *Machine) noteLoops(a *Event, into *[]Loop) {
 	if a.queue.device.pipelined {
 		m.notes = append(m.notes, func() { *into = slices.Clone(a.launch.Stats.Loops) })
-		m.engine.Stop()
+		m.pause()
 	}
 }
 
@@ -115,6 +115,7 @@ func (e *Event) measuredLoops() []Loop {
 }
 
 func (e *Event) forgetCounts() {
+	e.chargeTo(e.queue.machine.forgotten)
 	forget := func(a *mem.Account) {
 		clear(a.Caches)
 		clear(a.DRAMs)

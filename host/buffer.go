@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
 	"clsim/mem"
+	"clsim/mem/dram"
 )
 
 const (
@@ -18,60 +20,131 @@ const (
 	addressableBytes = 1<<38 - pageBytes
 )
 
-// A Buffer is global memory.
+// A Buffer is global memory, or a part of another buffer.
 type Buffer struct {
+	block  *block
+	extent extent // within the block
+	data   []byte
+}
+
+// A block is the memory that a buffer and its parts share.
+type block struct {
 	machine *Machine
-	data    []byte
+	name    string
+	size    mem.Bytes
 	pointer exec.Pointer
 	address mem.Address
 	pinned  bool
+
+	held     []extents // by memory, what is up to date there or on its way
+	arriving []*Event  // by memory, the latest move to it
+
+	users    int // commands that have not ended
+	released bool
 }
 
 // NewBuffer allocates a buffer of zeros. Its name appears in the report of a fault.
 func (m *Machine) NewBuffer(name string, size mem.Bytes) (*Buffer, error) {
-	b, err := m.newBuffer(name, size)
+	return m.NewBufferIn(name, size, nil)
+}
+
+// NewBufferIn makes a buffer whose contents are the size bytes that storage gives, which is told the
+// buffer's [Buffer.Pointer]. If they lie at that address, then host and kernels can follow the same
+// pointers. A machine's n-th buffer has the pointer n<<40.
+func (m *Machine) NewBufferIn(name string, size mem.Bytes, storage func(pointer uint64) ([]byte, error)) (*Buffer, error) {
+	b, err := m.newBuffer(name, size, storage)
 	if err != nil {
 		return nil, fmt.Errorf("buffer %s %w", name, err)
 	}
 	return b, nil
 }
 
-func (m *Machine) newBuffer(name string, size mem.Bytes) (*Buffer, error) {
+func (m *Machine) newBuffer(name string, size mem.Bytes, storage func(uint64) ([]byte, error)) (*Buffer, error) {
 	if size < 1 || size > exec.MaxBufferBytes {
 		return nil, fmt.Errorf("has %s but must have from 1 to %s", human.Count(size, "byte"), human.Int(exec.MaxBufferBytes))
+	}
+	if m.memory.Full() {
+		return nil, errors.New("is one more than a machine can make")
 	}
 	address, err := m.allocate(size)
 	if err != nil {
 		return nil, err
 	}
-	data := make([]byte, size)
-	return &Buffer{machine: m, data: data, address: address, pointer: m.memory.Add(name, data, uint64(address))}, nil
+	var data []byte
+	if storage == nil {
+		data = make([]byte, size)
+	} else if data, err = storage(uint64(m.memory.Next())); err != nil || len(data) != int(size) {
+		m.deallocate(address, size)
+		return nil, fmt.Errorf("has no storage: %w", cmp.Or(err, fmt.Errorf("%d bytes were given for %d", len(data), size)))
+	}
+	return &Buffer{extent: extent{0, size}, data: data, block: &block{
+		machine: m, name: name, size: size, address: address, pointer: m.memory.Add(name, data, uint64(address)),
+		held: make([]extents, len(m.stores)), arriving: make([]*Event, len(m.stores)),
+	}}, nil
 }
 
 // Bytes are the buffer's contents, not a copy. Using them takes no simulated time and leaves the
-// caches as they are. Launches run inside Finish, so they see what was there when it was called.
+// caches as they are. Commands run inside Wait and Finish, so they see what was there at that call.
 func (b *Buffer) Bytes() []byte { return b.data }
+
+// Pointer is the buffer's start as kernels see it. Stored in another buffer, it can be followed by
+// a launch that lists this one in [Launch.Indirect].
+func (b *Buffer) Pointer() uint64 { return uint64(b.block.pointer.Plus(int64(b.extent.start))) }
+
+// Sub is a part of the buffer. It moves between memories by itself, so devices can each have one.
+// A kernel's accesses are checked against the whole.
+func (b *Buffer) Sub(offset, size mem.Bytes) (*Buffer, error) {
+	if offset < 0 || size < 1 || size > b.size()-offset {
+		return nil, fmt.Errorf("buffer %s has %s, and no part of %d at offset %d", b.block.name, human.Count(b.size(), "byte"), size, offset)
+	}
+	start := b.extent.start + offset
+	return &Buffer{block: b.block, extent: extent{start, start + size}, data: b.data[offset : offset+size : offset+size]}, nil
+}
+
+// Release frees the buffer's memory, with all its parts and whatever it is a part of, once the commands
+// that use it have ended. A pinned buffer's stays taken.
+func (b *Buffer) Release() {
+	if !b.block.released {
+		b.block.released = true
+		b.block.freeIfUnused()
+	}
+}
+
+func (b *block) freeIfUnused() {
+	if b.released && b.users == 0 {
+		if b.machine.memory.Remove(b.pointer); !b.pinned {
+			b.machine.deallocate(b.address, b.size)
+		}
+	}
+}
+
+func (b *Buffer) size() mem.Bytes      { return b.extent.size() }
+func (b *Buffer) address() mem.Address { return b.block.address + mem.Address(b.extent.start) }
+
+// scratch is where the host's own copy of the buffer is taken to lie.
+func (b *Buffer) scratch() mem.Address { return b.address() + mem.Address(wholePages(b.block.size)) }
 
 // Pin keeps the buffer in one bank, counted from 0, of each FPGA board's memory, where it would be
 // interleaved over all. Other devices have no such banks, and are left as they are.
 func (b *Buffer) Pin(bank int) error {
-	m := b.machine
-	if b.pinned {
+	m := b.block.machine
+	if b.block.pinned {
 		return errors.New("the buffer is already pinned")
 	}
 	for i, memory := range m.hardware.Memories {
-		if !slices.ContainsFunc(m.devices, func(p *processor) bool { return p.pipelined && p.memory == i }) {
+		model, builtIn := m.stores[i].port.(*dram.Memory)
+		if !builtIn || !slices.ContainsFunc(m.devices, func(p *processor) bool { return p.pipelined && p.memory == i }) {
 			continue
 		}
 		banks := memory.Params.Channels
 		if bank < 0 || bank >= banks {
 			return fmt.Errorf("there is no bank %d: memory %s has %s, counted from 0", bank, memory.Name, human.Count(banks, "bank"))
 		}
-		if size := mem.Bytes(len(b.data)); !m.memories[i].Pin(b.address, wholePages(size), bank) {
+		if size := b.block.size; !model.Pin(b.block.address, wholePages(size), bank) {
 			return fmt.Errorf("bank %d of memory %s holds %s, and has no room left for %s; use another bank",
 				bank, memory.Name, human.Bytes(memory.Params.Size/mem.Bytes(banks)), human.Bytes(size))
 		}
-		b.pinned = true
+		b.block.pinned = true
 	}
 	return nil
 }
@@ -81,13 +154,21 @@ func wholePages(size mem.Bytes) mem.Bytes { return (size + pageBytes - 1) / page
 // allocate takes whole pages of simulated memory. The first page is left out, so that no address
 // is zero.
 func (m *Machine) allocate(size mem.Bytes) (mem.Address, error) {
-	if free := m.capacity - m.allocated; size > free {
-		return 0, fmt.Errorf("needs %s but only %s of the machine's %s of memory is free",
-			human.Bytes(size), human.Bytes(max(free, 0)), human.Bytes(m.capacity))
+	var largest mem.Bytes
+	for _, x := range m.free {
+		if x.size() >= size {
+			m.free = m.free.without(extent{x.start, x.start + wholePages(size)})
+			return mem.Address(pageBytes + x.start), nil
+		}
+		largest = max(largest, x.size())
 	}
-	address := mem.Address(pageBytes + m.allocated)
-	m.allocated += wholePages(size)
-	return address, nil
+	return 0, fmt.Errorf("needs %s but only %s of the machine's %s of memory is free",
+		human.Bytes(size), human.Bytes(largest), human.Bytes(m.capacity))
+}
+
+func (m *Machine) deallocate(address mem.Address, size mem.Bytes) {
+	start := mem.Bytes(address) - pageBytes
+	m.free = m.free.with(extent{start, min(start+wholePages(size), m.capacity)})
 }
 
 // variablesOf gives the machine's copy of a program's variables, which is made on first use.
@@ -98,11 +179,11 @@ func (m *Machine) variablesOf(p *Program) (map[*ir.Variable]exec.Pointer, error)
 	pointers := map[*ir.Variable]exec.Pointer{}
 	contents := make([][]byte, len(p.code.Variables))
 	for i, v := range p.code.Variables {
-		b, err := m.newBuffer(v.Name, mem.Bytes(max(v.Size, 1)))
+		b, err := m.newBuffer(v.Name, mem.Bytes(max(v.Size, 1)), nil)
 		if err != nil {
 			return nil, fmt.Errorf("variable %s %w", v.Name, err)
 		}
-		pointers[v], contents[i] = b.pointer, b.data
+		pointers[v], contents[i] = b.block.pointer, b.data
 	}
 	for i, v := range p.code.Variables {
 		copy(contents[i], v.Init)

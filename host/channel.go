@@ -126,9 +126,10 @@ func (e *Event) findPipes(l Launch) error {
 		e.uses = append(e.uses, pipeUse{p, use.Reads, use.Writes})
 	}
 	for _, use := range e.uses {
-		if p := use.pipe; p != nil && p.onChip() && p.device != here {
-			return fmt.Errorf("pipe %s is a FIFO on device %s, which device %s cannot reach; give it placement memory",
-				p.spec.Name, p.device.name, here.name)
+		if use.pipe != nil {
+			if err := use.pipe.checkReach(here); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

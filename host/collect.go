@@ -13,6 +13,7 @@ import (
 // Result is the counters so far, with the status and message of the latest Finish.
 func (m *Machine) Result() *Result {
 	m.updateCounters()
+	m.sweep()
 	r := &Result{
 		Schema: Schema, Summary: Summary{Status: OK}, Warnings: m.warnings(),
 		Pipes: map[string]PipeResult{}, Launches: make([]LaunchResult, 0, len(m.events)), RAM: m.ramResult(),
@@ -21,7 +22,7 @@ func (m *Machine) Result() *Result {
 	if m.failure != nil {
 		r.Summary.Status, r.Message = m.failure.Status, m.failure.Message
 	}
-	m.timeRun(&r.Summary)
+	m.timeRun(r)
 	total := m.newAccount()
 	var autorun []LaunchResult
 	for _, e := range m.events {
@@ -32,6 +33,8 @@ func (m *Machine) Result() *Result {
 		}
 		if e.measured {
 			r.Totals.add(&e.launch.Stats)
+			r.Totals.Launches += 1 + e.folded.others
+			r.Lines = addLines(r.Lines, e.launch.Stats.Lines)
 		}
 		if e.counted {
 			e.chargeTo(total)
@@ -50,12 +53,13 @@ func (m *Machine) Result() *Result {
 func (e *Event) span() (start, end sim.Cycle, started bool) {
 	stats := &e.launch.Stats
 	if e.stage == ended {
-		return stats.StartCycle, stats.EndCycle, true
+		return stats.StartCycle, stats.EndCycle, stats.Started
 	}
 	return stats.StartCycle, e.queue.device.domain.Now(), stats.Started
 }
 
-func (m *Machine) timeRun(s *Summary) {
+func (m *Machine) timeRun(r *Result) {
+	s := &r.Summary
 	var starts, ends []sim.Time
 	for _, e := range m.events {
 		if start, end, started := e.span(); started && e.measured {
@@ -69,6 +73,15 @@ func (m *Machine) timeRun(s *Summary) {
 	}
 	s.ClockHz, s.Seconds = keeper.clock, keeper.seconds(s.Cycles)
 	s.ClockAssumed = keeper.pipelined
+	r.Copies, r.Totals.SecondsWithCopies = slices.Clone(m.copies.list), s.Seconds
+	for _, c := range r.Copies {
+		if c.Measured {
+			r.Totals.CopiedBytes += c.Bytes
+		}
+	}
+	if c := &m.copies; c.any {
+		r.Totals.SecondsWithCopies = (slices.Max(append(ends, c.last)) - slices.Min(append(starts, c.first))).Seconds()
+	}
 }
 
 func (m *Machine) summarize(r *Result) {
@@ -97,7 +110,6 @@ func (m *Machine) summarize(r *Result) {
 }
 
 func (t *Totals) add(s *DeviceCounters) {
-	t.Launches++
 	t.WaveInstructions += s.WaveInstructions
 	t.Groups += s.Groups
 	t.GroupsDone += s.GroupsDone
@@ -123,11 +135,14 @@ func (e *Event) result() LaunchResult {
 	r := LaunchResult{
 		Name: e.launch.Name, Kernel: call.Kernel.Name, Device: e.queue.device.name,
 		DeviceType: e.queue.device.kind, Autorun: e.launch.Autorun,
-		Measured: e.measured, Ended: e.stage == ended || e.launch.Autorun && m.unfinished == 0, DeviceCounters: e.launch.Stats,
+		Measured: e.measured, Ended: e.State() == Ended || e.launch.Autorun && m.unfinished == 0, DeviceCounters: e.launch.Stats,
 		Global: slices.Clone(call.Global[:call.Dims]), Local: slices.Clone(call.Local[:call.Dims]),
 	}
 	if start, end, started := e.span(); started {
 		r.StartCycle, r.EndCycle, r.Seconds = &start, &end, e.queue.device.seconds(end-start)
+	}
+	if e.folded.others > 0 {
+		r.Count, r.SummedCycles, r.Seconds = 1+e.folded.others, e.folded.cycles, e.queue.device.seconds(e.folded.cycles)
 	}
 	r.Loops = e.measuredLoops()
 	account := m.newAccount()
@@ -144,17 +159,20 @@ func (e *Event) result() LaunchResult {
 
 // chargeTo adds all the launch's traffic to an account.
 func (e *Event) chargeTo(total *mem.Account) {
-	add := func(a *mem.Account) {
-		for i := range a.Caches {
+	addAccount(total, e.launch.Account)
+	for _, end := range e.ends {
+		addAccount(total, end.packets)
+	}
+}
+
+func addAccount(total, a *mem.Account) {
+	for i := range a.Caches {
+		if a.Caches[i] != (mem.CacheCounters{}) {
 			addCounters(&total.Caches[i], &a.Caches[i])
 		}
-		for i := range a.DRAMs {
-			addCounters(&total.DRAMs[i], &a.DRAMs[i])
-		}
 	}
-	add(e.launch.Account)
-	for _, end := range e.ends {
-		add(end.packets)
+	for i := range a.DRAMs {
+		addCounters(&total.DRAMs[i], &a.DRAMs[i])
 	}
 }
 

@@ -48,23 +48,56 @@ const (
 	slicesPerCheck int       = 10
 )
 
-// Finish runs the machine until all launches have ended, and autorun kernels stop there. Any error is a [*Failure].
+// Finish runs the machine until all commands have ended, and autorun kernels stop there. Any error
+// is a [*Failure], unless the trace cannot be written.
 //
 // After a deadlock or a done context the machine can go on: enqueue what was missing, if
 // anything, and call Finish again. After a fault or the cycle limit it cannot.
-func (m *Machine) Finish(ctx context.Context) error {
-	if m.fault == nil {
-		m.failure = m.watch(ctx)
+func (m *Machine) Finish(ctx context.Context) error { return m.run(ctx, never, nil) }
+
+// Wait is like Finish, but returns as soon as the events have ended, while other commands may still run.
+func (m *Machine) Wait(ctx context.Context, events ...*Event) error {
+	if err := m.checkEvents(events); err != nil {
+		return err
 	}
-	if m.failure == nil {
-		return nil
-	}
-	return m.failure
+	return m.run(ctx, never, func() bool {
+		for len(events) > 0 && events[0].stage == ended {
+			events = events[1:]
+		}
+		return len(events) == 0
+	})
 }
 
-func (m *Machine) watch(ctx context.Context) *Failure {
+// Advance is like Finish, but returns after at most that much simulated time, for a host that polls.
+func (m *Machine) Advance(ctx context.Context, span sim.Time) error {
+	return m.run(ctx, m.engine.Now()+min(max(span, 0), never-m.engine.Now()), nil)
+}
+
+// Now is the simulated time since the machine's start.
+func (m *Machine) Now() sim.Time { return m.engine.Now() }
+
+func (m *Machine) run(ctx context.Context, until sim.Time, done func() bool) error {
+	if m.done = done; done == nil {
+		m.done = func() bool { return m.unfinished == 0 }
+	}
+	if m.fault == nil {
+		m.failure = m.watch(ctx, until)
+	}
+	m.done = nil
+	switch {
+	case m.traceFailed():
+		return m.tracer.Close()
+	case m.failure != nil:
+		return m.failure
+	}
+	return nil
+}
+
+func (m *Machine) traceFailed() bool { return m.tracer != nil && m.tracer.Failed() }
+
+func (m *Machine) watch(ctx context.Context, until sim.Time) *Failure {
 	clock, limit := m.timekeeper().domain, m.options.MaxCycles
-	for slice := 1; m.unfinished > 0; slice++ {
+	for !m.done() && m.engine.Now() < until && !m.traceFailed() {
 		if ctx.Err() != nil {
 			return &Failure{Status: Limit, Message: m.survey().interrupted(), cause: ctx.Err()}
 		}
@@ -74,23 +107,23 @@ func (m *Machine) watch(ctx context.Context) *Failure {
 		if m.notes != nil {
 			m.updateCounters()
 		}
-		m.engine.RunUntil(clock.Time(min(clock.Now()+sliceCycles, limit)))
-		switch {
+		m.runUntil(min(until, clock.Time(min(clock.Now()+sliceCycles, limit))))
+		switch m.slices++; {
 		case m.fault != nil:
 			return m.fault
-		case m.unfinished == 0 || slice%slicesPerCheck != 0 && !m.engine.Idle():
-		case m.quiet():
+		case m.slices%slicesPerCheck != 0 && !m.engine.Idle():
+		case !m.done() && m.quiet():
 			return m.survey().deadlock()
-		case m.options.Progress != nil:
+		case m.options.Progress != nil && m.unfinished > 0:
 			m.options.Progress(m.progress())
 		}
 	}
 	return nil
 }
 
-// quiet reports that only a new launch could change anything.
+// quiet reports that only a new command could change anything.
 func (m *Machine) quiet() bool {
-	quiet := !slices.ContainsFunc(m.active, func(e *Event) bool { return e.stage == sent })
+	quiet := m.copying == 0 && !slices.ContainsFunc(m.active, func(e *Event) bool { return e.stage == sent })
 	for _, p := range m.devices {
 		quiet = p.model.Quiet() && quiet // each is asked every time: it compares with the last
 	}
@@ -103,7 +136,7 @@ func (m *Machine) halt(e *Event, fault error) {
 		message := fmt.Sprintf("fault in launch %s at cycle %s: %v", e.title(), human.Int(m.cycle()), fault)
 		m.fault = &Failure{Status: Fault, Message: message}
 	}
-	m.engine.Stop()
+	m.pause()
 }
 
 func (m *Machine) progress() Progress {

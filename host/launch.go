@@ -22,9 +22,10 @@ type Launch struct {
 	// as many, or none. Without Local the device chooses. Local need not divide Global.
 	Global, Local, Offset []int
 	Args                  []Arg
-	After                 []*Event // launches that must end first, on any queue of the machine
-	MaxGroups             int      // the most work-groups resident at once; 0 is no limit
-	Unmeasured            bool     // leave it out of the summary and totals, as for a warm-up
+	Indirect              []*Buffer // those that it reaches through stored pointers
+	After                 []*Event  // commands that must end first, on any queue of the machine
+	MaxGroups             int       // the most work-groups resident at once; 0 is no limit
+	Unmeasured            bool      // leave it out of the summary and totals, as for a warm-up
 }
 
 // An Arg is a kernel's argument: a *Buffer, a *Pipe, a Value or a Local. Nil is a null pointer.
@@ -48,8 +49,8 @@ func (e *Event) prepare(l Launch) error {
 	if l.MaxGroups < 0 {
 		return fmt.Errorf("max_groups is %d but cannot be negative", l.MaxGroups)
 	}
-	if slices.ContainsFunc(l.After, func(a *Event) bool { return a == nil || a.queue.machine != m }) {
-		return errors.New("it waits for an event that is not of this machine")
+	if err := m.checkEvents(l.After); err != nil {
+		return err
 	}
 	if err := setRange(call, l); err != nil {
 		return err
@@ -57,7 +58,10 @@ func (e *Event) prepare(l Launch) error {
 	if err := e.bindArgs(l.Args); err != nil {
 		return err
 	}
-	var err error
+	err := e.findBuffers(l)
+	if err != nil {
+		return err
+	}
 	if call.Variables, err = m.variablesOf(l.Kernel.program); err != nil {
 		return err
 	}
@@ -189,10 +193,10 @@ func (m *Machine) bind(p ir.Param, arg Arg) (exec.Arg, error) {
 		if arg == nil {
 			break
 		}
-		if arg.machine != m {
+		if arg.block.machine != m {
 			return exec.Arg{}, errForeign
 		}
-		return exec.Arg{Buffer: arg.pointer}, nil
+		return exec.Arg{Buffer: exec.Pointer(arg.Pointer())}, nil
 	case *Pipe:
 		if arg == nil || arg.machine != m {
 			return exec.Arg{}, errForeign

@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -14,7 +15,6 @@ import (
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
 	"clsim/mem"
-	"clsim/mem/dram"
 	"clsim/sim"
 )
 
@@ -34,6 +34,8 @@ type Options struct {
 	Printf    io.Writer       // gets what kernels print; nil discards it
 	// SkipCure spares a workload that deadlocks the further runs that look for depths to cure it.
 	SkipCure bool
+	Trace    *Trace           // records the run; the caller closes it
+	Mounts   map[string]Mount // by the name of the memory that each stands in for
 }
 
 // A Machine is simulated hardware with its buffers, pipes and launches.
@@ -43,15 +45,29 @@ type Machine struct {
 	engine   *sim.Engine
 	domain   *sim.Domain // the host's own
 	devices  []*processor
-	memories []*dram.Memory
+	system   *memorySystem
+	tracer   *tracer
 
-	memory              *exec.Memory
-	capacity, allocated mem.Bytes
-	variables           map[*Program]map[*ir.Variable]exec.Pointer
-	pipes               []*Pipe
-	channels            map[*Channel]*Pipe
+	stores     []store // the memories
+	hostMemory int
+	copies     copies
+	copying    int          // copies under way
+	copied     *mem.Account // their traffic
+	forgotten  *mem.Account // autorun kernels' traffic before they were measured
 
-	events              []*Event       // by ID
+	memory    *exec.Memory
+	capacity  mem.Bytes
+	free      extents
+	variables map[*Program]map[*ir.Variable]exec.Pointer
+	pipes     []*Pipe
+	channels  map[*Channel]*Pipe
+
+	events              []*Event        // launches, by ID
+	others              map[*Event]bool // the other commands that have not ended
+	ready               []*Event        // to be started
+	launches, commands  int             // so far
+	families            map[family]*Event
+	stale               int            // events that have been folded
 	active              []*Event       // sent to a device and not ended
 	named               map[string]int // how many launches have each name
 	unfinished          int            // autorun kernels aside
@@ -60,6 +76,9 @@ type Machine struct {
 	notes               []func()       // to be taken before the engine goes on
 	groups, groupsEnded int64
 
+	done    func() bool // what the host waits for, if it does
+	paused  bool
+	slices  int // of time that the engine has been given
 	fault   *Failure
 	failure *Failure // of the latest Finish
 }
@@ -75,7 +94,11 @@ func NewMachine(hw *configs.Hardware, options Options) (*Machine, error) {
 	m := &Machine{
 		hardware: hw, options: options, engine: engine, domain: engine.NewDomain("Host", hostClock),
 		memory: exec.NewMemory(), variables: map[*Program]map[*ir.Variable]exec.Pointer{}, named: map[string]int{},
-		channels: map[*Channel]*Pipe{},
+		channels: map[*Channel]*Pipe{}, others: map[*Event]bool{}, families: map[family]*Event{},
+		copies: copies{sums: map[CopyResult]int{}},
+	}
+	if options.Trace != nil && options.Trace.tracer != nil {
+		return nil, errors.New("the trace belongs to another machine")
 	}
 	if err := m.assemble(); err != nil {
 		return nil, fmt.Errorf("hardware: %w", err)

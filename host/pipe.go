@@ -37,6 +37,11 @@ type Pipe struct {
 	storage  *ram  // of a FIFO
 	supplied int64 // packets, from outside
 	ends     []*pipeEnd
+	base     mem.Address  // of a ring
+	devices  []*processor // that have used it
+
+	open     int // ends of launches that have not ended
+	released bool
 
 	// The times count only while measured launches use the pipe.
 	users    int
@@ -73,6 +78,7 @@ func (m *Machine) NewPipe(s PipeSpec) (*Pipe, error) {
 		return nil, err
 	}
 	m.pipes = append(m.pipes, p)
+	m.tracer.pipe(p)
 	if p.channel != nil {
 		m.channels[p.channel] = p
 	}
@@ -115,12 +121,32 @@ func (p *Pipe) build() error {
 		p.model = p.device.chip.fabric.New(p.spec)
 		return nil
 	}
-	base, err := p.machine.allocate(pipes.Footprint(p.spec))
-	if err != nil {
+	if p.base, err = p.machine.allocate(pipes.Footprint(p.spec)); err != nil {
 		return fmt.Errorf("pipe %s %w", p.spec.Name, err)
 	}
-	p.model = pipes.New(p.spec, base)
+	p.model = pipes.New(p.spec, p.base)
 	return nil
+}
+
+// Release frees the pipe's memory once the launches that use it have ended. It stays in the result.
+func (p *Pipe) Release() {
+	if !p.released {
+		p.released = true
+		p.freeIfUnused()
+	}
+}
+
+func (p *Pipe) freeIfUnused() {
+	switch {
+	case !p.released || p.open > 0:
+	case p.onChip():
+		p.device.chip.rams = slices.DeleteFunc(p.device.chip.rams, func(r *ram) bool { return r == p.storage })
+	default:
+		p.machine.deallocate(p.base, pipes.Footprint(p.spec))
+		for _, d := range p.devices {
+			d.detours = slices.DeleteFunc(d.detours, func(old detour) bool { return old.pipe == p })
+		}
+	}
 }
 
 func (p *Pipe) onChip() bool { return p.spec.Placement == pipes.FIFO }
@@ -168,6 +194,10 @@ func (e *Event) openPipes() {
 			end.reads, end.writes = end.reads || use.reads, end.writes || use.writes
 			e.launch.Pipes[handle] = end.End
 		}
+	}
+	for _, end := range e.ends {
+		end.pipe.open++
+		end.pipe.join(e.queue.device)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"clsim/arch/gpu"
 	"clsim/configs"
 	"clsim/internal/device"
+	"clsim/internal/queue"
 	"clsim/sim"
 )
 
@@ -28,7 +29,9 @@ type processor struct {
 	model       device.Device
 	commands    *sim.Link[*Event]
 	completions *sim.Link[completion]
-	last        *Event
+	last        *Event              // launch
+	recent      queue.Queue[*Event] // the latest launches to end
+	detours     []detour
 	autorun     map[*Program][]*Event
 }
 

@@ -1,8 +1,9 @@
 // Package host is the OpenCL runtime of a simulated machine.
 //
 // [Build] compiles a program and [NewMachine] builds a machine from a hardware description.
-// Buffers, pipes and queues belong to the machine. Enqueueing a launch checks it; simulated
-// time passes only inside [Machine.Finish]; [Machine.Result] gives the counters.
+// Buffers, pipes and queues belong to the machine. Enqueueing a launch or a copy checks it and gives
+// an [Event]. Simulated time passes only inside [Machine.Finish], [Machine.Wait] and [Machine.Advance].
+// [Machine.Result] gives the counters.
 //
 // A Program may be shared by machines that run in parallel. A Machine, and all that belongs
 // to it, is for one goroutine at a time.
@@ -12,6 +13,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"clsim/internal/nearest"
 	"clsim/internal/opencl/frontend"
@@ -47,11 +49,11 @@ func Build(src Source) (*Program, error) {
 	}
 	p := &Program{code: code}
 	for _, k := range code.Kernels {
-		p.kernels = append(p.kernels, &Kernel{program: p, code: k})
+		p.kernels = append(p.kernels, p.newKernel(k))
 	}
 	for _, k := range code.Autorun {
 		if hasEffect(k) {
-			p.autorun = append(p.autorun, &Kernel{program: p, code: k})
+			p.autorun = append(p.autorun, p.newKernel(k))
 		}
 	}
 	p.findChannels()
@@ -105,6 +107,11 @@ func (p *Program) Kernel(name string) (*Kernel, error) {
 type Kernel struct {
 	program *Program
 	code    *ir.Kernel
+	written func() []bool // by parameter
+}
+
+func (p *Program) newKernel(code *ir.Kernel) *Kernel {
+	return &Kernel{program: p, code: code, written: sync.OnceValue(func() []bool { return writtenParams(code) })}
 }
 
 // Name is the kernel's name in the source.

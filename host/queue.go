@@ -9,8 +9,9 @@ import (
 	"clsim/sim"
 )
 
-// A Queue runs its launches one after another. Those of different queues overlap where the
+// A Queue runs its commands one after another. Those of different queues overlap where the
 // device lets them; a device that runs one kernel at a time takes them as they were enqueued.
+// A queue costs nothing, so commands that are ordered by After alone can each have their own.
 type Queue struct {
 	machine *Machine
 	device  *processor
@@ -25,47 +26,6 @@ func (m *Machine) NewQueue(device string) (*Queue, error) {
 	}
 	return &Queue{machine: m, device: p}, nil
 }
-
-// An Event stands for an enqueued launch, so that others can wait for its end.
-type Event struct {
-	queue    *Queue
-	program  *Program
-	launch   device.Launch
-	ordinal  int // among the launches of its name, from 1
-	measured bool
-	counted  bool      // its traffic and pipe calls are: it is measured, or autorun beside one that is
-	window   window    // of an autorun kernel
-	uses     []pipeUse // by handle
-	ends     []*pipeEnd
-	stage    stage
-
-	waitsFor  []dependence // those that have not ended
-	followers []*Event
-}
-
-// A stage is how far a launch has got.
-type stage uint8
-
-const (
-	queued    stage = iota // other launches must end first
-	sent                   // its command is on the way
-	delivered              // the device has it
-	ended
-)
-
-// A dependence is a launch that must end before another starts, and why.
-type dependence struct {
-	on    *Event
-	cause cause
-}
-
-type cause uint8
-
-const (
-	serialDevice cause = iota
-	sameQueue
-	listedInAfter
-)
 
 // Enqueue checks a launch and puts it on the queue. It keeps nothing of l's slices.
 func (q *Queue) Enqueue(l Launch) (*Event, error) {
@@ -89,7 +49,6 @@ func (q *Queue) Enqueue(l Launch) (*Event, error) {
 		q.device.autorun[e.program] = append(q.device.autorun[e.program], a)
 	}
 	e.register()
-	m.unfinished++
 	if e.measured {
 		m.toMeasure++
 	}
@@ -98,12 +57,8 @@ func (q *Queue) Enqueue(l Launch) (*Event, error) {
 	if q.device.concurrency == 1 {
 		e.dependOn(q.device.last, serialDevice)
 	}
-	e.dependOn(q.last, sameQueue)
-	for _, earlier := range l.After {
-		e.dependOn(earlier, listedInAfter)
-	}
-	q.last, q.device.last = e, e
-	e.sendIfReady()
+	q.device.last = e
+	e.submit(l.After)
 	return e, nil
 }
 
@@ -119,25 +74,12 @@ func (q *Queue) newEvent(l Launch) *Event {
 // register makes a launch that has passed its checks one of the machine's.
 func (e *Event) register() {
 	m := e.queue.machine
-	e.launch.ID = len(m.events)
+	e.launch.ID = m.launches
+	m.launches++
 	m.events = append(m.events, e)
 	m.named[e.launch.Name]++
 	e.ordinal = m.named[e.launch.Name]
 	e.openPipes()
-}
-
-func (e *Event) dependOn(earlier *Event, why cause) {
-	if earlier != nil && earlier.stage != ended {
-		e.waitsFor = append(e.waitsFor, dependence{earlier, why})
-		earlier.followers = append(earlier.followers, e)
-	}
-}
-
-func (e *Event) sendIfReady() {
-	if e.stage == queued && len(e.waitsFor) == 0 {
-		e.startAutorun()
-		e.send()
-	}
 }
 
 func (e *Event) send() {
@@ -150,19 +92,12 @@ func (e *Event) send() {
 // start runs in the device's domain when the launch's command arrives.
 func (e *Event) start() {
 	e.stage = delivered
+	e.queue.machine.tracer.enrol(e)
 	if !e.launch.Autorun {
 		e.usePipes(1)
 	}
 	e.queue.device.domain.StartTask(e.task())
 	e.queue.device.model.Start(&e.launch)
-}
-
-// title tells the launch from others of its name.
-func (e *Event) title() string {
-	if e.queue.machine.named[e.launch.Name] == 1 {
-		return e.launch.Name
-	}
-	return fmt.Sprintf("%s #%d", e.launch.Name, e.ordinal)
 }
 
 func (e *Event) task() sim.Task {
@@ -185,8 +120,14 @@ func (m *Machine) complete(c completion) {
 		m.halt(e, fault)
 		return
 	}
-	e.stage = ended
-	e.queue.device.domain.EndTask(e.task())
+	domain := e.queue.device.domain
+	domain.EndTask(e.task())
+	e.startedAt = domain.Time(e.launch.Stats.StartCycle)
+	e.end()
+}
+
+func (e *Event) endLaunch() {
+	m := e.queue.machine
 	m.active = slices.DeleteFunc(m.active, func(a *Event) bool { return a == e })
 	m.groupsEnded += e.groups()
 	if e.measured {
@@ -194,12 +135,10 @@ func (m *Machine) complete(c completion) {
 			m.closeWindows()
 		}
 	}
-	for _, next := range e.followers {
-		next.waitsFor = slices.DeleteFunc(next.waitsFor, func(d dependence) bool { return d.on == e })
-		next.sendIfReady()
+	for _, end := range e.ends {
+		end.pipe.open--
+		end.pipe.freeIfUnused()
 	}
-	e.followers = nil
-	if m.unfinished--; m.unfinished == 0 {
-		m.engine.Stop() // write-backs still under way must not delay a later launch
-	}
+	m.tracer.launch(e)
+	m.remember(e)
 }

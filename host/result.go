@@ -22,7 +22,11 @@ type Result struct {
 	Totals   Totals                `json:"totals"`
 	Pipes    map[string]PipeResult `json:"pipes"`
 	Launches []LaunchResult        `json:"launches"` // the autorun kernels last
+	Copies   []CopyResult          `json:"copies,omitempty"`
 	RAM      []RAMResult           `json:"ram,omitempty"`
+	Lines    []Line                `json:"lines,omitempty"` // summed over the measured launches
+	// Sources are the text of the files that Lines name, for the caller to record.
+	Sources map[string]string `json:"sources,omitempty"`
 
 	Hardware any      `json:"hardware"`
 	Workload any      `json:"workload,omitempty"` // for the caller to record what it ran
@@ -61,6 +65,27 @@ type Totals struct {
 	BankConflicts    int64      `json:"bank_conflicts"`
 	WaveCycles       WaveCycles `json:"wave_cycles"`
 	Traffic
+	CopiedBytes mem.Bytes `json:"copied_bytes"`
+	// SecondsWithCopies runs from the first measured launch or copy to the last.
+	SecondsWithCopies float64 `json:"seconds_with_copies"`
+}
+
+// A Line is what one line of source cost.
+type Line = device.Line
+
+// A CopyResult is a timed copy, or in a long run the sum of Count like ones. Its times are from the
+// machine's start.
+type CopyResult struct {
+	Kind         string    `json:"kind"` // write, read, copy, fill, or a move to the device that needs the buffer
+	Buffer       string    `json:"buffer"`
+	From         string    `json:"from,omitempty"` // a memory, or "host"
+	To           string    `json:"to"`
+	Measured     bool      `json:"measured"`
+	Count        int       `json:"count"`
+	Bytes        mem.Bytes `json:"bytes"`
+	StartSeconds float64   `json:"start_seconds"`
+	EndSeconds   float64   `json:"end_seconds"`
+	Seconds      float64   `json:"seconds"`
 }
 
 // WaveCycles say where resident wavefronts' cycles went, summed over wavefronts.
@@ -86,8 +111,11 @@ type LaunchResult struct {
 	StartCycle *sim.Cycle `json:"start_cycle"`
 	EndCycle   *sim.Cycle `json:"end_cycle"`
 	Seconds    float64    `json:"seconds"`
-	Global     []int      `json:"global"`
-	Local      []int      `json:"local"`
+	// In a long run, one entry may be the sum of Count launches, which took SummedCycles in all.
+	Count        int       `json:"count,omitempty"`
+	SummedCycles sim.Cycle `json:"summed_cycles,omitempty"`
+	Global       []int     `json:"global"`
+	Local        []int     `json:"local"`
 	DeviceCounters
 	Traffic
 	Pipes map[string]PipeCounters `json:"pipes,omitempty"`

@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,16 +18,23 @@ const mostListed = 8
 type survey struct {
 	machine *Machine
 	events  []*Event // the unfinished ones, without the autorun kernels that none of them waits for
+	others  []*Event // the unfinished commands that are not launches
 	links   map[*Event][]link
 	states  map[*Event]device.State
 }
 
 func (m *Machine) survey() *survey {
 	s := &survey{machine: m, states: map[*Event]device.State{}, links: map[*Event][]link{}}
+	m.sweep()
 	for _, p := range m.devices {
 		for _, state := range p.model.Describe() {
-			s.states[m.events[state.Launch.ID]] = state
+			i, _ := slices.BinarySearchFunc(m.events, state.Launch.ID, func(e *Event, id int) int { return e.launch.ID - id })
+			s.states[m.events[i]] = state
 		}
+	}
+	s.others = slices.SortedFunc(maps.Keys(m.others), func(a, b *Event) int { return a.serial - b.serial })
+	for _, e := range s.others {
+		s.links[e] = s.linksFrom(e)
 	}
 	for _, e := range m.events {
 		if e.stage != ended {
@@ -53,7 +61,7 @@ func (s *survey) deadlock() *Failure {
 
 func (s *survey) limitReached() string {
 	return s.report("stopped at the limit of "+human.Count(s.machine.options.MaxCycles, "cycle"), []string{
-		"If the run is only long, raise the limit with --max-cycles. Otherwise look for a loop that never ends at the lines above.",
+		"If the run is only long, raise the limit with --max-cycles. Otherwise look for a loop that never ends, at the lines above or on the host.",
 	})
 }
 
@@ -71,6 +79,13 @@ func (s *survey) report(heading string, advice []string) string {
 			autorun = append(autorun, s.describeActive(e))
 		default:
 			launches = append(launches, s.describeActive(e))
+		}
+	}
+	for _, e := range s.others {
+		if e.stage == queued {
+			waiting = append(waiting, describeQueued(e))
+		} else {
+			launches = append(launches, e.title()+": under way")
 		}
 	}
 	launches = slices.Concat(launches, shorten(autorun, "autorun kernels"), shorten(waiting, "that have not started"))
@@ -113,6 +128,9 @@ func shorten(items []string, rest string) []string {
 
 func describeQueued(e *Event) string {
 	d := e.waitsFor[len(e.waitsFor)-1] // the cause that the user chose most directly
+	if d.cause >= listedInAfter && (!e.isLaunch() || !d.on.isLaunch()) {
+		return fmt.Sprintf("%s: not started; it waits for %s to end", e.title(), d.on.title())
+	}
 	return fmt.Sprintf("%s: not started; it waits for %s to end, as %s", e.title(), d.on.title(), e.explain(d.cause))
 }
 
@@ -122,6 +140,8 @@ func (e *Event) explain(why cause) string {
 		return "device " + e.queue.device.name + " runs one kernel at a time"
 	case sameQueue:
 		return "both are on one queue"
+	case hostStep:
+		return "a copy between them waits for it"
 	default:
 		return "its `after` asks"
 	}
@@ -135,6 +155,9 @@ func (s *survey) describeActive(e *Event) string {
 		lines[0] = e.title() + ": autorun"
 	} else if e.queue.device.pipelined && e.workItems() == 1 {
 		lines[0] = e.title() + ": single work-item"
+	}
+	if len(s.machine.devices) > 1 {
+		lines[0] += ", on " + e.queue.device.name
 	}
 	if state.Unstarted > 0 && state.Obstacle != "" {
 		lines = append(lines, human.Count(state.Unstarted, "work-group")+" cannot start: "+state.Obstacle)

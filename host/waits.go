@@ -125,11 +125,16 @@ func (e *Event) blockedBy(blocker *Event) (why cause, blocked bool) {
 	seen := map[*Event]bool{}
 	for todo := []*Event{e}; len(todo) > 0; todo = todo[1:] {
 		for _, d := range todo[0].waitsFor {
-			if !seen[d.on] {
+			switch {
+			case d.on == blocker && todo[0].isLaunch():
+				return listedInAfter, true
+			case d.on == blocker:
+				return hostStep, true
+			case !seen[d.on]:
 				seen[d.on] = true
 				todo = append(todo, d.on)
 			}
 		}
 	}
-	return listedInAfter, seen[blocker]
+	return listedInAfter, false
 }

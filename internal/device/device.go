@@ -37,6 +37,8 @@ type Launch struct {
 	// kernels that the device runs at once, and call Done only with a fault.
 	Autorun bool
 	Account *mem.Account
+	// NewAccount, if set, is told of each account that a Ledger opens for a line of source.
+	NewAccount func(a *mem.Account, line int)
 
 	// Done is called once, when the launch has ended or has faulted. After a fault the device
 	// cannot go on.

@@ -92,6 +92,9 @@ func (b *Ledger) part(line int32, of *mem.Account) *mem.Account {
 	}
 	t := &till{mem.Account{Caches: make([]mem.CacheCounters, len(of.Caches)), DRAMs: make([]mem.DRAMCounters, len(of.DRAMs))}, of}
 	b.tills[line] = append(b.tills[line], t)
+	if tell := b.launch.NewAccount; tell != nil {
+		tell(&t.Account, b.Lines[line].Line)
+	}
 	return &t.Account
 }
 

@@ -105,7 +105,7 @@ func (p *perfetto) put(r *record) error {
 		b = appendInt(b, `,"args":{"id":`, r.id)
 	case r.kind == Access:
 		b = appendInt(b, `,"tid":`, thread)
-		b = appendInt(b, `,"args":{"group":`, r.id)
+		b = appendInt(b, `,"args":{"launch":`, r.id)
 		b = append(append(b, `,"operation":"`...), r.access.Operation.String()...)
 		b = strconv.AppendUint(append(b, `","address":"0x`...), r.access.Address, 16)
 		b = appendInt(b, `","bytes":`, r.access.Bytes)

@@ -93,10 +93,10 @@ type MemoryAccess struct {
 	Line      int64 // of the kernel's source
 }
 
-// Access records a request of the work-group with the given number, from its issue to its answer.
-func (t *Track) Access(start, end sim.Time, group int64, a MemoryAccess) {
+// Access records a request of the launch with the given number, from its issue to its answer.
+func (t *Track) Access(start, end sim.Time, launch int64, a MemoryAccess) {
 	if t != nil && t.keeps(t.kind == Access, start, end) {
-		t.writer.put(record{Track: t, start: start, end: end, id: group, access: a})
+		t.writer.put(record{Track: t, start: start, end: end, id: launch, access: a})
 	}
 }
 

@@ -1,0 +1,45 @@
+package configs
+
+import (
+	"fmt"
+	"strings"
+
+	"clsim/internal/param"
+	"clsim/internal/units"
+	"clsim/sim"
+)
+
+// A Link, such as PCIe, joins a memory to the host. Only copies cross it.
+type Link struct {
+	Bandwidth Rate     `json:"bandwidth"` // each way
+	Latency   sim.Time `json:"latency"`   // one way, with the cost of starting a copy
+}
+
+// Check reports the first impossible parameter.
+func (l *Link) Check() error {
+	var c param.Checker
+	c.Require(l.Bandwidth >= 1e6 && l.Bandwidth <= 1e13, "bandwidth",
+		"is %g bytes a second but must be from 1MB/s to 10TB/s", float64(l.Bandwidth))
+	c.Require(l.Latency >= 0 && l.Latency <= 1000*sim.Microsecond, "latency",
+		"is %s but must be from 0 to 1ms", units.FormatFemtoseconds(int64(l.Latency)))
+	return c.Err()
+}
+
+// A Rate is bytes a second.
+type Rate float64
+
+// UnmarshalText reads a bare number, or one in MB/s, GB/s or TB/s, which are powers of 1000.
+func (r *Rate) UnmarshalText(text []byte) error {
+	number, scale := string(text), 1.0
+	for unit, factor := range map[string]float64{"MB/s": 1e6, "GB/s": 1e9, "TB/s": 1e12} {
+		if bare, found := strings.CutSuffix(string(text), unit); found {
+			number, scale = strings.TrimSpace(bare), factor
+		}
+	}
+	value, err := units.Real(number)
+	if err != nil {
+		return fmt.Errorf("%.40q is not a rate; write it as in 6.5GB/s or 800MB/s", text)
+	}
+	*r = Rate(value * scale)
+	return nil
+}

@@ -1,0 +1,168 @@
+package host
+
+import (
+	"cmp"
+	"slices"
+
+	"clsim/internal/device"
+	"clsim/sim"
+)
+
+// listed is how many of the first launches and copies, and of each device's latest launches, are kept
+// one by one. The others are summed, so that a long run's memory and result stay small. It is more
+// than a device's archive, so a launch's late write-backs have been counted by then.
+const listed = 512
+
+// folded is what a launch knows of the others that have been added to it.
+type folded struct {
+	others int
+	cycles sim.Cycle // theirs and its own
+	gone   bool      // it has itself been added to another
+}
+
+// A family is the launches that are summed together.
+type family struct {
+	name     string
+	code     any
+	device   *processor
+	measured bool
+}
+
+// remember takes a launch that has ended, and folds the one that this makes too old.
+func (m *Machine) remember(e *Event) {
+	p := e.queue.device
+	if e.launch.ID < listed {
+		return
+	}
+	if *p.recent.Push() = e; p.recent.Len() <= listed {
+		return
+	}
+	old := *p.recent.Pop()
+	key := family{old.launch.Name, old.launch.Call.Kernel, p, old.measured}
+	if m.families[key] == nil && len(m.families) >= listed { // as when each iteration has its own name
+		key.name = old.launch.Call.Kernel.Name
+	}
+	sum := m.families[key]
+	if sum == nil {
+		m.families[key], old.launch.Name = old, key.name
+		old.folded.cycles = old.launch.Stats.EndCycle - old.launch.Stats.StartCycle
+		return
+	}
+	sum.absorb(old)
+	if m.stale++; m.stale >= listed {
+		m.sweep()
+	}
+}
+
+// sweep drops the launches that have been folded from the machine's lists.
+func (m *Machine) sweep() {
+	if m.stale > 0 {
+		m.events = slices.DeleteFunc(m.events, func(e *Event) bool { return e.folded.gone })
+		for _, p := range m.pipes {
+			p.ends = slices.DeleteFunc(p.ends, func(end *pipeEnd) bool { return end.event.folded.gone })
+		}
+		m.stale = 0
+	}
+}
+
+func (e *Event) absorb(other *Event) {
+	s, more := &e.launch.Stats, &other.launch.Stats
+	other.folded.gone = true
+	e.folded.others++
+	e.folded.cycles += more.EndCycle - more.StartCycle
+	if more.Started {
+		if !s.Started {
+			s.Started, s.StartCycle = true, more.StartCycle
+		}
+		s.StartCycle, s.EndCycle = min(s.StartCycle, more.StartCycle), max(s.EndCycle, more.EndCycle)
+	}
+	addStats(s, more)
+	addAccount(e.launch.Account, other.launch.Account)
+	for _, end := range other.ends {
+		own := e.endOf(end.pipe)
+		own.reads, own.writes = own.reads || end.reads, own.writes || end.writes
+		addCounters(&own.Counters, &end.Counters)
+		addAccount(own.packets, end.packets)
+	}
+}
+
+func addStats(s, more *device.Stats) {
+	s.WaveInstructions += more.WaveInstructions
+	s.Groups += more.Groups
+	s.GroupsDone += more.GroupsDone
+	s.Wavefronts += more.Wavefronts
+	s.LocalAccesses += more.LocalAccesses
+	s.BankConflicts += more.BankConflicts
+	addCounters(&s.Cycles, &more.Cycles)
+	s.GroupsByUnit = addEach(s.GroupsByUnit, more.GroupsByUnit)
+	s.Lines = addLines(s.Lines, more.Lines)
+	s.Loops = slices.Clone(s.Loops)
+	for i, loop := range more.Loops[:min(len(s.Loops), len(more.Loops))] {
+		l := &s.Loops[i]
+		l.Iterations += loop.Iterations
+		l.BusyCycles += loop.BusyCycles
+		l.StallCycles += loop.StallCycles
+		l.StallShare = float64(l.StallCycles) / float64(max(l.BusyCycles, 1))
+	}
+	for _, text := range more.Warnings {
+		if !slices.Contains(s.Warnings, text) {
+			s.Warnings = append(s.Warnings, text)
+		}
+	}
+}
+
+// addEach and addLines give new slices, since an earlier Result may hold the old.
+func addEach(a, b []int64) []int64 {
+	sum := append(slices.Clone(a), b[min(len(a), len(b)):]...)
+	for i := range min(len(a), len(b)) {
+		sum[i] += b[i]
+	}
+	return sum
+}
+
+func addLines(a, b []Line) []Line {
+	sum := slices.Clone(a)
+	for _, line := range b {
+		i, found := slices.BinarySearchFunc(sum, line, func(x, y Line) int {
+			return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line))
+		})
+		if !found {
+			sum = slices.Insert(sum, i, Line{File: line.File, Line: line.Line})
+		}
+		to := &sum[i]
+		to.Cycles, to.Instructions, to.DRAMBytes = to.Cycles+line.Cycles, to.Instructions+line.Instructions, to.DRAMBytes+line.DRAMBytes
+		to.ReadMisses = addEach(to.ReadMisses, line.ReadMisses)
+	}
+	return sum
+}
+
+// copies are those that have ended.
+type copies struct {
+	list        []CopyResult
+	sums        map[CopyResult]int // by what they have in common, where in list
+	first, last sim.Time           // of the measured ones
+	any         bool
+}
+
+func (m *Machine) noteCopy(e *Event, r CopyResult) {
+	c, start, end := &m.copies, e.startedAt, m.engine.Now()
+	m.tracer.copy(e, r.Buffer, start, end)
+	if r.Measured = e.measured; r.Measured {
+		if !c.any {
+			c.any, c.first = true, start
+		}
+		c.first, c.last = min(c.first, start), end
+	}
+	key := r
+	key.Bytes = 0
+	r.StartSeconds, r.EndSeconds, r.Seconds = start.Seconds(), end.Seconds(), (end - start).Seconds()
+	if i, found := c.sums[key]; found {
+		sum := &c.list[i]
+		sum.Count, sum.Bytes, sum.Seconds, sum.EndSeconds = sum.Count+1, sum.Bytes+r.Bytes, sum.Seconds+r.Seconds, r.EndSeconds
+		return
+	}
+	if len(c.list) >= listed {
+		c.sums[key] = len(c.list)
+	}
+	c.list = append(c.list, r)
+}

@@ -1,0 +1,82 @@
+package host
+
+import (
+	"fmt"
+	"slices"
+
+	"clsim/mem"
+	"clsim/pipes"
+)
+
+// checkReach requires a device to be able to use the pipe along with those that have so far.
+func (p *Pipe) checkReach(here *processor) error {
+	m := p.machine
+	switch {
+	case p.released:
+		return fmt.Errorf("pipe %s has been released", p.spec.Name)
+	case p.onChip() && p.device != here:
+		return fmt.Errorf("pipe %s is a FIFO on device %s, which device %s cannot reach; give it placement memory",
+			p.spec.Name, p.device.name, here.name)
+	case len(p.devices) > 0 && p.devices[0].memory != here.memory:
+		return fmt.Errorf("pipe %s is a ring in memory %s, where device %s uses it, but device %s has its own memory %s; "+
+			"a pipe can join only devices that share a memory, so use one device, or pass a buffer and wait with after",
+			p.spec.Name, m.stores[p.devices[0].memory].name, p.devices[0].name, here.name, m.stores[here.memory].name)
+	}
+	return nil
+}
+
+// join notes that a device uses the pipe. No cache snoops another device's, so the traffic of a ring
+// that several use must go round them, to the first level that all share.
+func (p *Pipe) join(here *processor) {
+	if slices.Contains(p.devices, here) {
+		return
+	}
+	if p.devices = append(p.devices, here); len(p.devices) == 1 {
+		return
+	}
+	system := p.machine.system
+	common := slices.DeleteFunc(slices.Clone(here.caches), func(level int) bool {
+		return slices.ContainsFunc(p.devices, func(d *processor) bool { return !slices.Contains(d.caches, level) })
+	})
+	for _, d := range p.devices {
+		port := system.memories[d.memory]
+		if len(common) > 0 {
+			port = system.levels[common[0]].shared.Port(0, 1)
+		}
+		d.detours = slices.DeleteFunc(d.detours, func(old detour) bool { return old.pipe == p })
+		d.detours = append(d.detours, detour{p, p.base, pipes.Footprint(p.spec), port})
+	}
+}
+
+// A detour is where a device sends the requests for a ring that it shares with another.
+type detour struct {
+	pipe *Pipe
+	base mem.Address
+	size mem.Bytes
+	port mem.Port
+}
+
+// A junction is a unit's port on a device that shares its memory with another.
+type junction struct {
+	mem.Port
+	device *processor
+}
+
+func (j junction) Access(r *mem.Request) {
+	for i := range j.device.detours {
+		if d := &j.device.detours[i]; r.Block-d.base < mem.Address(d.size) {
+			d.port.Access(r)
+			return
+		}
+	}
+	j.Port.Access(r)
+}
+
+// outfit adds to a unit's port what the machine needs of it, which is mostly nothing.
+func (s *memorySystem) outfit(p *processor, unit int, port mem.Port) mem.Port {
+	m := s.machine
+	if slices.ContainsFunc(m.devices, func(other *processor) bool { return other != p && other.memory == p.memory }) {
+		port = junction{port, p}
+	}
+	return m.tracer.tap(p, unit, port)
+}
