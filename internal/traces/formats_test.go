@@ -101,7 +101,7 @@ func TestPerfettoEventsAreInMicrosecondsUnderTheirPlaces(t *testing.T) {
 	equal(t, got, []string{
 		"gpu.cu[3] X produce 0.1 0.15 map[id:7]\n",
 		"l2 C hit_rate read 0.5 0 map[value:0.25]\n",
-		"gpu.cu[3] i produce 0.11 0 map[address:0x1000 bytes:64 group:7 latency_ns:30 line:12 operation:write]\n",
+		"gpu.cu[3] i produce 0.11 0 map[address:0x1000 bytes:64 latency_ns:30 launch:7 line:12 operation:write]\n",
 	})
 	equal(t, len(readEvents(t, trace(t, ".json", Filter{}, func(*Writer) {}))), 0)
 }
