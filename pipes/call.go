@@ -59,6 +59,11 @@ func (e *End) Step(c *Call, now sim.Time, port mem.Port, reply *mem.Reply) (done
 	if s.next != nil {
 		return false, nil
 	}
+	if f := s.order.fifo; f != nil && c.Failed > 0 {
+		f.lines[s.side].setRetrier(e, now)
+	} else if f != nil && c.claim.lanes > 0 {
+		f.lines[s.side].setRetrier(nil, now)
+	}
 	if !c.Blocking {
 		e.countFailures(s.side, int64(c.Failed))
 	}

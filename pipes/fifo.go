@@ -34,18 +34,6 @@ func (p *Pipe) InTransit(now sim.Time) bool {
 	return f != nil && !f.transit.Empty() && f.transit.At(f.transit.Tail-1).at > now
 }
 
-// Grow raises a FIFO's depth to packets, if it is less, and wakes its waiting writers. They are
-// told the instant of the FIFO's latest call, which may have passed.
-func (p *Pipe) Grow(packets int) {
-	o := &p.order
-	if o.fifo == nil || packets <= p.spec.Packets {
-		return
-	}
-	p.spec.Packets, o.capacity = packets, uint64(packets)
-	o.changes++
-	o.wake(writing)
-}
-
 // put adds a packet for which there is room.
 func (o *order) put(e *End, packet []byte) {
 	s := &o.sides[writing]

@@ -201,21 +201,16 @@ func TestOneEndMayReserveWhileTheOtherWaitsOnTheFastPath(t *testing.T) {
 	equal(t, "time empty", r.Pipe.Stats(20*cycle).Empty/cycle, 13+2+4)
 }
 
-func TestAGrownFIFOTakesThePacketThatWaited(t *testing.T) {
-	for depth := range 3 {
-		r := newFIFO(t, depth, 1)
-		for i := range depth {
-			r.putter(uint32(i)).block(i)
-		}
-		writer := r.putter(uint32(depth))
-		equal(t, "a write too many", writer.block(5), false)
-		r.Pipe.Grow(depth + 1)
-		equal(t, "after growing", []any{writer.told, writer.block(6), r.putter(9).poll(7)}, []any{[]int{5}, true, false})
-		for i := range depth + 1 {
-			c := r.getter()
-			equal(t, "packet", []any{c.poll(8), c.value()}, []any{true, i})
-		}
-	}
+func TestAReaderThatRetriesAReservationIsStalledUntilItSucceeds(t *testing.T) {
+	r := newFIFO(t, 4, 1)
+	r.now = 3 * cycle
+	equal(t, "a reservation in an empty FIFO", r.id(ir.PipeReserveRead, 1), ir.NoReservation)
+	r.putter(7).block(8)
+	equal(t, "the stall so far", r.Pipe.Stats(8*cycle).ReaderStalled/cycle, 5)
+	r.now = 10 * cycle
+	r.id(ir.PipeReserveRead, 1)
+	stats := r.Pipe.Stats(50 * cycle)
+	equal(t, "the stalls", []sim.Time{stats.ReaderStalled / cycle, stats.WriterStalled}, []sim.Time{7, 0})
 }
 
 func TestPacketsOfAnySizeComeThroughALongRunIntact(t *testing.T) {

@@ -126,6 +126,9 @@ func (e *End) Close() error {
 		o.observeClose(e)
 	}
 	for _, d := range []direction{writing, reading} {
+		if o := &e.Pipe.order; o.fifo != nil && o.fifo.lines[d].retrier == e {
+			o.fifo.lines[d].setRetrier(nil, o.now())
+		}
 		for r := range e.Pipe.order.uncommitted(d) {
 			if r.end == e {
 				return fmt.Errorf("pipe %q: the kernel ended without committing the %v reservation made at %v", e.Pipe.Name(), d, r.pos)

@@ -14,7 +14,7 @@ type Stats struct {
 	MeanFill      float64
 	// Full and Empty are how long a writer, or a reader, could not have got one packet.
 	Full, Empty sim.Time
-	// WriterStalled and ReaderStalled are how long a blocking Put, or Get, was waiting.
+	// WriterStalled and ReaderStalled are how long a FIFO's end was waiting, or retrying a stepped call.
 	WriterStalled, ReaderStalled sim.Time
 	FailedWrites, FailedReads    int64
 	LostSwaps                    int64 // lanes' compare-and-swaps that had to be tried again

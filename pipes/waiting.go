@@ -17,6 +17,8 @@ type line struct {
 	entries       []*waiter
 	calls, served int
 
+	// The end is stalled while a call waits, or while a launch whose stepped call failed has yet to succeed.
+	retrier               *End
 	stalled, stalledSince sim.Time
 }
 
@@ -43,9 +45,7 @@ func (l *line) join(e *End, w Waiter, now sim.Time) *waiter {
 	if l.calls == len(l.entries) {
 		l.entries = append(l.entries, new(waiter))
 	}
-	if l.waiting() == 0 {
-		l.stalledSince = now
-	}
+	l.stalled, l.stalledSince = l.stalledUntil(now), now
 	me := l.entries[l.calls]
 	me.Waiter, me.end, me.since, me.told = w, e, now, false
 	l.calls++
@@ -69,10 +69,16 @@ func (l *line) leave(i int) {
 }
 
 func (l *line) stalledUntil(now sim.Time) sim.Time {
-	if l.waiting() == 0 {
+	if l.waiting() == 0 && l.retrier == nil {
 		return l.stalled
 	}
 	return l.stalled + max(now-l.stalledSince, 0)
+}
+
+func (l *line) setRetrier(e *End, now sim.Time) {
+	if l.retrier != e {
+		l.stalled, l.stalledSince, l.retrier = l.stalledUntil(now), now, e
+	}
 }
 
 func (w *waiter) tell(at sim.Time) {

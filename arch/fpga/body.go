@@ -94,7 +94,7 @@ func (b *body) start(now sim.Cycle) *token {
 	if t.frame == nil {
 		t.frame = b.newFrame()
 	}
-	b.meter.add(occupied, 1, now)
+	b.meter.enter(now)
 	if b.entry == nil {
 		t.item = b.unit.startItem()
 		return t
@@ -183,8 +183,7 @@ func (b *body) endRun(now sim.Cycle) {
 
 // finish takes an iteration that has left the last station in the cycle now.
 func (b *body) finish(t *token, now sim.Cycle) {
-	b.meter.iterations++
-	b.meter.add(occupied, -1, now+1)
+	b.meter.exit(now + 1)
 	b.spare = append(b.spare, t)
 	parent := t.parent
 	switch memory := b.launch.memory; {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"clsim/internal/device"
+	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
 	"clsim/internal/pipeline"
 	"clsim/mem"
@@ -68,7 +69,7 @@ func (f *fpga) Admit(l *device.Launch) error {
 		return fmt.Errorf("%v: num_compute_units times num_simd_work_items exceeds the limit of %d", k.Pos, maxCopies)
 	}
 	l.Stats.Groups, l.Stats.LocalBytes = call.Groups(), mem.Bytes(local)
-	return nil
+	return exec.CheckItems(call.Kernel)
 }
 
 func (f *fpga) Start(l *device.Launch) {

@@ -31,6 +31,21 @@ func (m *meter) init(l *launch, pos ir.Pos) {
 	m.lines[occupied], m.stalls = l.places.Number(pos), l.stalls
 }
 
+func (m *meter) enter(now sim.Cycle) {
+	if m.counts[occupied] == 0 {
+		m.advance(now)
+	}
+	m.counts[occupied]++
+}
+
+func (m *meter) exit(now sim.Cycle) {
+	if m.iterations++; m.counts[occupied] == 1 {
+		m.advance(now)
+	}
+	m.counts[occupied]--
+}
+
+// add counts stalls that begin or end.
 func (m *meter) add(s state, change int32, now sim.Cycle) {
 	if was := m.counts[s]; (was == 0 || was+change == 0) && now > m.until {
 		m.advance(now)

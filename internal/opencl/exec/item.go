@@ -17,6 +17,14 @@ type Items struct {
 	args           []uint64
 }
 
+// CheckItems says why a kernel cannot run one work-item at a time.
+func CheckItems(k *ir.Kernel) error {
+	if k.RequiredSubGroup > 1 {
+		return fmt.Errorf("%v: kernel %s "+otherSubGroup, k.Pos, k.Name, k.RequiredSubGroup, 1)
+	}
+	return nil
+}
+
 // Items starts the call.
 func (c *Call) Items() *Items { return &Items{binding: bind(c)} }
 

@@ -183,9 +183,6 @@ func (e *Effect) EndPipe(f []uint64, r *PipeRequest) {
 func (it *Item) Meet(e *Effect, f []uint64, frames [][]uint64) (ok bool) {
 	var total uint64
 	switch kind := ir.Collective(e.Value.Imm); {
-	case e.Value.Scope == ir.ScopeSubGroup && it.launch.Kernel.RequiredSubGroup > 1:
-		it.fail(e.Value.Pos, otherSubGroup, it.launch.Kernel.RequiredSubGroup, 1)
-		return false
 	case len(e.results) == 0:
 		return true
 	case e.Value.Op == ir.OpPipe:
