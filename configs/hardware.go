@@ -4,6 +4,7 @@ package configs
 import (
 	"embed"
 
+	"clsim/arch/cpu"
 	"clsim/arch/fpga"
 	"clsim/arch/gpu"
 	"clsim/internal/catalog"
@@ -28,7 +29,7 @@ type Device struct {
 	Name   string
 	Type   string
 	Next   string        // the cache or memory that takes its requests
-	Params Model         // a *gpu.Params for type gpu, an *fpga.Params for type fpga
+	Params Model         // a *gpu.Params, *cpu.Params or *fpga.Params, by Type
 	FIFOs  *pipes.OnChip // nil if it has none
 }
 
@@ -42,6 +43,7 @@ type Model interface {
 func deviceTypes() map[string]Model {
 	return map[string]Model{
 		"gpu":  new(gpu.Params),
+		"cpu":  new(cpu.Params),
 		"fpga": new(fpga.Params),
 	}
 }

@@ -94,6 +94,7 @@ func (m *Machine) assemble() error {
 type memorySystem struct {
 	levels   []level
 	memories []mem.Port
+	buses    []*cache.Bus // by memory; nil where there is no CPU
 	machine  *Machine
 }
 
@@ -104,8 +105,11 @@ type level struct {
 }
 
 func newMemorySystem(hw *configs.Hardware, devices []*processor, m *Machine) *memorySystem {
-	s := &memorySystem{levels: make([]level, len(hw.Caches)), machine: m}
+	s := &memorySystem{levels: make([]level, len(hw.Caches)), buses: make([]*cache.Bus, len(hw.Memories)), machine: m}
 	for _, p := range devices {
+		if p.coherent {
+			s.buses[p.memory] = new(cache.Bus)
+		}
 		clients := p.units
 		for _, i := range p.caches {
 			l := &s.levels[i]
@@ -140,11 +144,23 @@ func (s *memorySystem) connect(p *processor, caches []int) mem.Port {
 	return l.shared.Port(l.connected-1, l.clients)
 }
 
+// cohere puts a port on its memory's bus, if a CPU uses that memory.
+func (s *memorySystem) cohere(p *processor, port mem.Port) mem.Port {
+	switch bus := s.buses[p.memory]; {
+	case bus == nil:
+		return port
+	case p.coherent:
+		return bus.Core(port)
+	default:
+		return bus.Unit(port)
+	}
+}
+
 // unitPorts gives each of a device's compute units its own way to memory.
 func (s *memorySystem) unitPorts(p *processor) []mem.Port {
 	ports := make([]mem.Port, p.units)
 	for unit := range ports {
-		ports[unit] = s.outfit(p, unit, s.connect(p, p.caches))
+		ports[unit] = s.outfit(p, unit, s.cohere(p, s.connect(p, p.caches)))
 	}
 	return ports
 }
@@ -156,7 +172,7 @@ func (s *memorySystem) loadPorts(p *processor) (direct mem.Port, cached func() m
 	for private < len(p.caches) && s.levels[p.caches[private]].params.Private {
 		private++
 	}
-	direct = s.connect(p, p.caches[private:])
+	direct = s.cohere(p, s.connect(p, p.caches[private:]))
 	if private == 0 {
 		return s.outfit(p, 0, direct), nil
 	}

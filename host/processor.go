@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"clsim/arch/cpu"
 	"clsim/arch/fpga"
 	"clsim/arch/gpu"
 	"clsim/configs"
@@ -16,6 +17,7 @@ import (
 type processor struct {
 	name, kind  string
 	pipelined   bool // it is an FPGA
+	coherent    bool // it is a CPU
 	clock       sim.Hz
 	units       int
 	concurrency int // how many launches it runs at once
@@ -44,6 +46,9 @@ func newProcessor(d configs.Device) (*processor, error) {
 	case *gpu.Params:
 		p.clock, p.units, p.concurrency = params.Clock, params.ComputeUnits, params.ConcurrentKernels
 		p.build = func(s *memorySystem) device.Device { return gpu.New(*params, p.domain, s.unitPorts(p)) }
+	case *cpu.Params:
+		p.clock, p.units, p.concurrency, p.coherent = params.Clock, params.Cores, math.MaxInt, true
+		p.build = func(s *memorySystem) device.Device { return cpu.New(*params, p.domain, s.unitPorts(p)) }
 	case *fpga.Params:
 		p.clock, p.units, p.concurrency, p.pipelined = params.Clock, 1, math.MaxInt, true
 		p.build = func(s *memorySystem) device.Device {

@@ -1,0 +1,132 @@
+package cpu_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+
+	"clsim/configs"
+	"clsim/host"
+	"clsim/workloads"
+)
+
+// small are sizes that keep the tests short. Other workloads run as they are.
+var small = map[string]string{
+	"filter": "params.items=8192", "fir-chain": "params.samples=512", "fork-join": "params.blocks=8",
+	"pipeline": "params.items=8192", "stream": "params.packets=32768", "stream-buffer": "params.packets=32768",
+	"systolic": "params.terms=64",
+}
+
+func TestEveryBuiltinGivesTheSameBuffersAsOnAGPU(t *testing.T) {
+	for _, b := range workloads.Builtins() {
+		w, err := workloads.Load(b.Name, settings(small[b.Name])...)
+		check(t, err)
+		want, err := attempt(t, b.Name, small[b.Name], "r9nano", "")
+		check(t, err)
+		machines := []string{"", oneThread, "devices.cpu.compiler.vectorise=never", "devices.cpu.lanes=16 pipes.protocol=intel"}
+		if small[b.Name] == "" {
+			machines = machines[:1]
+		}
+		for _, changes := range machines {
+			got, err := attempt(t, b.Name, small[b.Name], preset, changes)
+			if err != nil {
+				t.Errorf("%s with %q: %v", b.Name, changes, err)
+				continue
+			}
+			for _, buffer := range w.Buffers {
+				if !bytes.Equal(got.Bytes(buffer.Name), want.Bytes(buffer.Name)) {
+					t.Errorf("%s with %q: %s differs", b.Name, changes, buffer.Name)
+				}
+			}
+		}
+	}
+}
+
+func TestChannelsWorkAsFIFOsToo(t *testing.T) {
+	for _, name := range []string{"fir-chain", "fork-join", "systolic"} {
+		run(t, name, small[name]+" pipes.*.placement=fifo", "")
+	}
+}
+
+func TestAPipesPacketsMoveBetweenCoresAndNotBetweenSiblings(t *testing.T) {
+	const lines = 32768 * 16 / 64
+	transfers := func(changes string) float64 {
+		return float64(run(t, "stream", small["stream"], changes).Totals.Caches[1].Transfers)
+	}
+	near(t, "two cores", transfers("devices.cpu.threads_per_core=1"), lines, 0.1)
+	near(t, "one core", transfers("devices.cpu.cores=1"), 0, 0)
+}
+
+func TestTwoRunsGiveTheSameResultWhoseLinesSumToTheLaunch(t *testing.T) {
+	result := run(t, "pipeline", small["pipeline"], "")
+	first, err := json.Marshal(result)
+	check(t, err)
+	second, err := json.Marshal(run(t, "pipeline", small["pipeline"], ""))
+	check(t, err)
+	if !bytes.Equal(first, second) {
+		t.Error("the results differ")
+	}
+	for _, l := range result.Launches {
+		c := l.Cycles
+		cycles, instructions := c.Issuing+c.Memory+c.PipeFull+c.PipeEmpty, l.WaveInstructions
+		for _, line := range l.Lines {
+			cycles, instructions = cycles-line.Cycles, instructions-line.Instructions
+		}
+		if len(l.Lines) < 2 || cycles != 0 || instructions != 0 {
+			t.Errorf("%s: %d lines leave %d cycles and %d instructions", l.Name, len(l.Lines), cycles, instructions)
+		}
+	}
+}
+
+const flags = `kernel void await(volatile global uint *flag) { while (*flag == 0) {} }
+kernel void raise(volatile global uint *flag) { *flag = 1; }
+kernel void last_raises(volatile global uint *flag) {
+	if (get_global_id(0) == get_global_size(0) - 1) *flag = 1;
+	while (*flag == 0) {}
+}
+kernel void beyond(global uint *flag) { flag[get_global_id(0)] = 1; }`
+
+func flagWorkload(t *testing.T, launches string) string {
+	return write(t, flags, "buffers: {flag: {type: uint, count: 1}}\nlaunches: "+launches)
+}
+
+func TestALaunchThatSpinsLosesItsThreadAfterATimeSlice(t *testing.T) {
+	w := flagWorkload(t, "[{kernel: await, queue: a, args: [flag]}, {kernel: raise, queue: b, args: [flag]}]")
+	near(t, "a slice and a switch", cycles(t, w, "", oneThread+noLatency+" devices.cpu.dispatch.time_slice=50000"), 52000, 0.01)
+}
+
+func TestAWorkItemMayWaitForAnotherOfItsGroup(t *testing.T) {
+	run(t, flagWorkload(t, "[{kernel: last_raises, global: [64], local: [64], args: [flag]}]"), "", "")
+}
+
+func TestFailuresNameTheirCause(t *testing.T) {
+	for _, c := range []struct {
+		workload, params string
+		status           host.Status
+		message          string
+	}{
+		{"fork-join", "params.block=100", host.Deadlock, "direct"},
+		{flagWorkload(t, "[{kernel: await, global: [64], local: [64], args: [flag]}]"), "", host.Deadlock, "8 wavefronts at "},
+		{flagWorkload(t, "[{kernel: last_raises, global: [5], local: [1], args: [flag]}]"), "", host.Deadlock, "one work-group for each hardware thread"},
+		{flagWorkload(t, "[{kernel: beyond, global: [8], args: [flag]}]"), "", host.Fault, "k.cl:7"},
+	} {
+		_, err := attempt(t, c.workload, c.params, preset, "")
+		if failure, ok := errors.AsType[*host.Failure](err); !ok || failure.Status != c.status || !strings.Contains(failure.Message, c.message) {
+			t.Errorf("want %s with %q, got %v", c.status, c.message, err)
+		}
+	}
+}
+
+func TestImpossibleParametersAreNamed(t *testing.T) {
+	for _, change := range []string{
+		"devices.cpu.lanes=4", "devices.cpu.window=1", "devices.cpu.compiler.vectorise=sometimes",
+		"devices.cpu.predictor.entries=1000", "caches.l2.prefetch.degree=21", "caches.l2.prefetch.page=100",
+	} {
+		key, _, _ := strings.Cut(change, "=")
+		if _, err := configs.Load(preset, settings(change)...); err == nil || !strings.Contains(err.Error(), key) {
+			t.Errorf("%s: got %v", change, err)
+		}
+	}
+}

@@ -1,0 +1,120 @@
+//go:build linux
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"clsim/configs"
+	"clsim/validation/internal/oracle"
+	"clsim/workloads"
+)
+
+// repeats is how often each launch is timed in one process.
+const repeats = 100
+
+// kernels times workloads of about a millisecond, so that some runs are not interrupted.
+func (b bench) kernels() error {
+	runner, err := oracle.Build(b.scratch)
+	if err != nil {
+		return err
+	}
+	cases := []struct{ name, params string }{
+		{"copy", "bytes=4194304"},
+		{"saxpy", "items=1048576"},
+		{"strided", "items=131072 stride=8"},
+		{"transpose", "side=512"},
+		{"jacobi", "side=512"},
+		{"fir", "items=32768"},
+		{"fma", "groups=4 rounds=8"},
+		{"gemm_naive", "side=80"},
+		{"gemm_tiled", "side=96"},
+		{"nbody", "count=512"},
+		{"reduce", "items=65536"},
+		{"histogram", "items=65536 groups=16"},
+		{"spmv", "rows=20480"},
+		{"diverge", "items=8192 spread=4"},
+	}
+	fmt.Println("| Workload | Size | PoCL, µs | clsim, µs | Error |\n|---|---|---:|---:|---:|")
+	sum := 0.0
+	for _, c := range cases {
+		w, err := load("validation/h100/workloads/"+c.name+".yaml", c.params)
+		if err != nil {
+			return err
+		}
+		w.Launches[0].Repeat = repeats
+		alone, err := b.timeOnPoCL(runner, w)
+		if err != nil {
+			return err
+		}
+		beside, err := b.timeWithSiblingHeld(runner, w)
+		if err != nil {
+			return err
+		}
+		w.Launches[0].Repeat = 2 // the first warms the caches
+		result, err := b.simulate(w,
+			configs.Setting{Key: "devices.cpu.cores", Value: "1"}, configs.Setting{Key: "devices.cpu.threads_per_core", Value: "1"})
+		if err != nil {
+			return err
+		}
+		measured, simulated := min(alone, beside), result.Launches[len(result.Launches)-1].Seconds
+		miss := 100 * (simulated/measured - 1)
+		sum += math.Abs(miss)
+		fmt.Printf("| `%s` | `%s` | %.0f | %.0f | %+.0f%% |\n", c.name, c.params, measured*1e6, simulated*1e6, miss)
+	}
+	fmt.Printf("\nMean absolute error: %.0f%%\n", sum/float64(len(cases)))
+	return nil
+}
+
+func (b bench) timeWithSiblingHeld(runner *oracle.Runner, w *workloads.Workload) (float64, error) {
+	holder := exec.Command(b.program("probe"), "hold")
+	input, err := holder.StdinPipe()
+	if err == nil {
+		err = holder.Start()
+	}
+	if err != nil {
+		return 0, err
+	}
+	seconds, err := b.timeOnPoCL(runner, w)
+	return seconds, errors.Join(err, input.Close(), holder.Wait())
+}
+
+// timeOnPoCL is the least time from a launch's start to its end, by PoCL's own trace of events.
+func (b bench) timeOnPoCL(runner *oracle.Runner, w *workloads.Workload) (seconds float64, err error) {
+	trace := filepath.Join(b.scratch, "trace")
+	platform := oracle.PoCL + oracle.Platform(fmt.Sprintf(
+		" LD_PRELOAD=%s POCL_MAX_PTHREAD_COUNT=1 POCL_TRACING=text POCL_TRACING_OPT=%s taskset -c 0", b.program("profile"), trace))
+	if _, err := runner.Run(platform, w); err != nil {
+		return 0, err
+	}
+	text, err := os.ReadFile(trace)
+	if err != nil {
+		return 0, err
+	}
+	start, least := 0.0, math.Inf(1)
+	for line := range strings.Lines(string(text)) {
+		if !strings.Contains(line, "ndrange_kernel") {
+			continue
+		}
+		at, err := strconv.ParseFloat(strings.Fields(line)[0], 64)
+		switch {
+		case err != nil:
+			return 0, fmt.Errorf("PoCL's trace: %w", err)
+		case strings.Contains(line, "running"):
+			start = at
+		case strings.Contains(line, "complete"):
+			least = min(least, at-start)
+		}
+	}
+	if math.IsInf(least, 1) || least <= 0 {
+		return 0, errors.New("PoCL's trace shows no launch that took time")
+	}
+	return least / 1e9, os.Remove(trace)
+}
