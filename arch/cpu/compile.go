@@ -100,11 +100,12 @@ func (d *cpu) compile(k *ir.Kernel, width int) (*kernel, error) {
 		return nil, err
 	}
 	c := compiler{
-		facts: analyse(k), kernel: &kernel{program: program, width: width, plans: make([]plan, len(program.Segments))},
+		kernel: &kernel{program: program, width: width, plans: make([]plan, len(program.Segments))},
 		params: &d.p.Compiler, timing: &d.timing, registerBytes: 4 * d.p.Lanes, mostFolded: d.p.Window / 8,
 	}
 	c.places.Number(k.Pos) // line 0 is charged with the runtime's own work
 	c.findLives()
+	c.facts = analyse(k, c.isForgotten)
 	for i := range c.plans {
 		c.segment(i)
 	}

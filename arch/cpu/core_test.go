@@ -110,6 +110,13 @@ func TestAGatherCostsByTheElement(t *testing.T) {
 	near(t, "8 loads and 3 operations each, for one load", instructions("2 * i")-instructions("i + 1"), 8*4-1, 0)
 }
 
+func TestACompilerThatForgetsAtBarriersScattersAfterThem(t *testing.T) {
+	w := write(t, "kernel void k(global uint *out) { uint i = get_global_id(0); barrier(CLK_GLOBAL_MEM_FENCE); out[i] = 1; }",
+		"buffers: {out: {type: uint, count: 1024}}\nlaunches: [{kernel: k, global: [1024], local: [256], args: [out]}]")
+	more := run(t, w, "", "devices.cpu.compiler.forgets_at_barriers=true").Summary.WaveInstructions - run(t, w, "", "").Summary.WaveInstructions
+	near(t, "8 stores and 3 operations each, and a few for the id", float64(more)/128, 8*4+4, 0.1)
+}
+
 func TestLocalMemoryLargerThanTheFirstCacheMissesInIt(t *testing.T) {
 	w := write(t, `kernel void k(global uint *out, local uint *scratch, uint words) {
 		for (uint round = 0; round < 8; round++) {

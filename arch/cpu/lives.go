@@ -58,6 +58,12 @@ func (c *compiler) use(v *ir.Value, segment int) {
 	c.dies[v.ID] = max(c.dies[v.ID], segment)
 }
 
+func (c *compiler) isForgotten(v *ir.Value) bool {
+	born := c.born[v.ID]
+	return c.params.ForgetsAtBarriers &&
+		slices.ContainsFunc(c.program.Segments[born:max(born, c.dies[v.ID])], func(s exec.Segment) bool { return s.Stop == exec.Barrier })
+}
+
 // reload begins the segment after a barrier. Each side of a barrier is its own loop over the
 // work-items, so their own values cross it through memory, unless they follow from their ids.
 func (c *compiler) reload(barrier int) {

@@ -66,6 +66,9 @@ type Compiler struct {
 	// Vectorise says which kernels have their work-items put in SIMD lanes: always, never, or
 	// without_loops, which leaves out those that have a loop with no barrier in it.
 	Vectorise string `json:"vectorise"`
+	// ForgetsAtBarriers says that a value which crosses a barrier through memory is no longer known
+	// to follow from the work-item's id, so an access that uses it is a gather or a scatter.
+	ForgetsAtBarriers bool `json:"forgets_at_barriers,omitempty"`
 	// The machine operations that stand for more than the IR shows.
 	Element  int `json:"element"`  // for each lane of a gather or scatter, beside its access
 	Function int `json:"function"` // for a function such as exp or sin

@@ -23,7 +23,9 @@ type facts struct {
 	hoisted []bool // it is worked out before the loop over work-items, or is that loop's counter
 }
 
-func analyse(k *ir.Kernel) *facts {
+// analyse takes no stride for granted in the forgotten values, other than that of one which is the
+// same for all and for good.
+func analyse(k *ir.Kernel, forgotten func(*ir.Value) bool) *facts {
 	f := &facts{strides: slices.Repeat([]stride{unseen}, k.NumValues), hoisted: make([]bool, k.NumValues)}
 	for changed := true; changed; {
 		changed = false
@@ -31,8 +33,11 @@ func analyse(k *ir.Kernel) *facts {
 		for _, b := range k.Blocks {
 			for _, v := range b.Values {
 				s := meet(f.strides[v.ID], f.stride(v, diverged))
-				changed, f.strides[v.ID] = changed || s != f.strides[v.ID], s
 				f.hoisted[v.ID] = f.hoists(v)
+				if (s != uniform || v.Op == ir.OpPhi) && forgotten(v) {
+					s, f.hoisted[v.ID] = irregular, false
+				}
+				changed, f.strides[v.ID] = changed || s != f.strides[v.ID], s
 			}
 			diverged = diverged || b.Cond != nil && f.strides[b.Cond.ID] != uniform
 		}

@@ -50,11 +50,12 @@ type thread struct {
 	group   *group
 	wave    *wave
 
-	phase   phase
-	node    int      // the next of its plan
-	served  sim.Time // when the ports will have done the plan's work
-	history uint64   // of branches
-	buffer  storeBuffer
+	phase    phase
+	node     int      // the next of its plan
+	served   sim.Time // when the ports will have done the plan's work
+	unlocked sim.Time // when its latest atomic in local memory ends
+	history  uint64   // of branches
+	buffer   storeBuffer
 
 	alarm    sim.Cycle // its earliest wake-up
 	sliceEnd sim.Time
@@ -212,10 +213,11 @@ func (t *thread) access(n *node, touched exec.Access, now sim.Time) bool {
 	slot := t.push(n.slots, n.line, memory)
 	x, done := &t.waits[slot], t.operands(&n.form, slot)
 	switch {
-	case n.kind == locks:
-		t.front = max(t.front, done) + sim.Time(touched.Passes)*t.cpu.timing.atomic
-		t.spend(n.line, memory)
-		t.send(&a, mem.Atomic, max(t.front, now), t.buffer.add(n.line))
+	case n.kind == locks: // each waits for the one before
+		start := max(t.front, t.unlocked, done, now) + sim.Time(touched.Passes)*t.cpu.timing.atomic
+		if t.unlocked = max(start, t.send(&a, mem.Atomic, start, t.buffer.add(n.line))); done != unknown {
+			done = t.unlocked
+		}
 	case n.kind == stores: // its line is fetched even if its data is still to come
 		t.entries[slot].cause = working
 		t.send(&a, mem.Write, max(t.front, done, now), t.buffer.add(n.line))

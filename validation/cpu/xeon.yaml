@@ -31,8 +31,9 @@ devices:
       load:            {ports: p2 p3, latency: 0}
       store:           {ports: p4, latency: 0}
     compiler:
-      vectorise: without_loops
-      element: 1
+      vectorise: without_loops  # from PoCL's machine code, as is the next
+      forgets_at_barriers: true
+      element: 10               # probe: a gather of 8 takes 29 cycles on three ports
       function: 24
       pipe: 10
     dispatch:
