@@ -105,7 +105,7 @@ func (b *body) start(now sim.Cycle) *token {
 	}
 	if t.parent, t.item, t.last = parent, parent.item, false; t.inputs != parent.run {
 		t.inputs = parent.run
-		move(t.frame, parent.frame, b.Inputs)
+		exec.Copy(t.frame, parent.frame, b.Inputs)
 	}
 	return t
 }
@@ -117,16 +117,6 @@ func (b *body) newFrame() []uint64 {
 		frame[invariant.Reg] = b.launch.items.Invariant(invariant.Value)
 	}
 	return frame
-}
-
-func move(to, from []uint64, moves []pipeline.Move) {
-	for _, m := range moves {
-		if m.Count == 1 {
-			to[m.To] = from[m.From]
-		} else {
-			copy(to[m.To:m.To+m.Count], from[m.From:])
-		}
-	}
 }
 
 // accepts reports whether one more iteration of the body around may enter.
@@ -191,7 +181,7 @@ func (b *body) finish(t *token, now sim.Cycle) {
 		b.unit.endItem(t.item, now)
 		return
 	case t.last:
-		move(parent.frame, t.frame, b.Outputs)
+		exec.Copy(parent.frame, t.frame, b.Outputs)
 		parent.repeats = exec.Repeats{}
 		b.exit(parent, now)
 		return

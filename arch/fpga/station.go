@@ -1,6 +1,7 @@
 package fpga
 
 import (
+	"clsim/internal/opencl/exec"
 	"clsim/internal/pipeline"
 	"clsim/internal/queue"
 	"clsim/sim"
@@ -86,7 +87,7 @@ func (s *station) advance(now sim.Cycle) sim.Cycle {
 				t = *s.coming.Pop()
 			}
 			if len(s.Loads) > 0 {
-				move(t.frame, t.parent.frame, s.Loads)
+				exec.Copy(t.frame, t.parent.frame, s.Loads)
 			}
 		} else if s.resume > now {
 			return s.resume
@@ -140,7 +141,7 @@ func (s *station) leave(t *token, now sim.Cycle) {
 		t.item.Run(s.Code, t.frame)
 	}
 	if len(s.Saves) > 0 {
-		move(t.parent.frame, t.frame, s.Saves)
+		exec.Copy(t.parent.frame, t.frame, s.Saves)
 	}
 	if s.lanes == 1 || s.fillsLanes(now) {
 		s.free = now + s.interval

@@ -40,7 +40,7 @@ func (c *compiler) emit(g *graph) error {
 			e.State = append(e.State, g.values[phi].reg)
 		}
 		for _, n := range g.owner.results {
-			e.Outputs = addMove(e.Outputs, n.reg, n.other.reg)
+			e.Outputs = exec.AddMove(e.Outputs, n.reg, n.other.reg)
 		}
 	}
 	return nil
@@ -90,26 +90,16 @@ func registers(nodes []*node) []exec.Reg {
 	return regs
 }
 
-func addMove(moves []Move, to, from exec.Reg) []Move {
-	if n := len(moves); n > 0 {
-		if last := &moves[n-1]; last.To+last.Count == to && last.From+last.Count == from {
-			last.Count++
-			return moves
-		}
-	}
-	return append(moves, Move{to, from, 1})
-}
-
 func (e *emitter) emitNode(n *node) error {
 	s := &e.Stations[n.station]
 	switch n.kind {
 	case invariant:
 		e.Invariants = append(e.Invariants, Invariant{n.reg, n.value})
 	case input:
-		e.Inputs = addMove(e.Inputs, n.reg, n.other.reg)
+		e.Inputs = exec.AddMove(e.Inputs, n.reg, n.other.reg)
 	case carried:
 		saves := &e.Stations[n.next.station].Saves
-		s.Loads, *saves = addMove(s.Loads, n.reg, n.slot), addMove(*saves, n.slot, n.next.reg)
+		s.Loads, *saves = exec.AddMove(s.Loads, n.reg, n.slot), exec.AddMove(*saves, n.slot, n.next.reg)
 	case pure:
 		step, err := exec.NewStep(n.value, n.reg, registers(n.args))
 		s.Code = append(s.Code, step)

@@ -60,7 +60,7 @@ type Body struct {
 	Invariants []Invariant
 	// Inputs come from the frame of the iteration that runs the loop. Outputs go back there at the
 	// end of the last iteration.
-	Inputs, Outputs []Move
+	Inputs, Outputs []exec.Move
 	// Again says whether another iteration follows. It is known after the station Decides.
 	Again   exec.Reg
 	Decides int
@@ -73,18 +73,15 @@ type Invariant struct {
 	Value *ir.Value
 }
 
-// A Move copies Count registers from one frame to another.
-type Move struct{ To, From, Count exec.Reg }
-
 // A Station is a stage where something happens. What passes from one iteration to the next is kept
 // in the frame of the iteration that runs the loop.
 type Station struct {
 	Stage   int
 	Guards  []Guard
-	Loads   []Move // first, what earlier iterations left
+	Loads   []exec.Move // first, what earlier iterations left
 	Actions []Action
 	Code    []exec.Step // after the actions
-	Saves   []Move      // last, what later iterations need
+	Saves   []exec.Move // last, what later iterations need
 
 	// If When holds, the way to the next station leads through the loop Inner or, if the last action
 	// is a Meet, waits for the work-group.

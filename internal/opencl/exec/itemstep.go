@@ -170,6 +170,33 @@ func runInLine(code []Step, i int, frame unsafe.Pointer) int {
 	return i
 }
 
+// A Move is registers that go from one frame to another.
+type Move struct{ to, from, bytes uint32 }
+
+// AddMove adds a register to a list of moves, in one piece with its neighbours if it can.
+func AddMove(moves []Move, to, from Reg) []Move {
+	m := Move{offsetOf(to), offsetOf(from), offsetOf(1)}
+	if n := len(moves); n > 0 {
+		if last := &moves[n-1]; last.to+last.bytes == m.to && last.from+last.bytes == m.from {
+			last.bytes += m.bytes
+			return moves
+		}
+	}
+	return append(moves, m)
+}
+
+// Copy makes moves between frames, which must have all their registers.
+func Copy(to, from []uint64, moves []Move) {
+	dst, src := unsafe.Pointer(unsafe.SliceData(to)), unsafe.Pointer(unsafe.SliceData(from))
+	for _, m := range moves {
+		if m.bytes == offsetOf(1) {
+			*register(dst, m.to) = *register(src, m.from)
+		} else {
+			copy(bytesAt(unsafe.Add(dst, m.to), int(m.bytes)), bytesAt(unsafe.Add(src, m.from), int(m.bytes)))
+		}
+	}
+}
+
 func allOnesIf(holds bool) uint64 {
 	if holds {
 		return math.MaxUint64
