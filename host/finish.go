@@ -49,7 +49,7 @@ const (
 )
 
 // Finish runs the machine until all commands have ended, and autorun kernels stop there. Any error
-// is a [*Failure], unless the trace cannot be written.
+// is a [*Failure], or wraps [ErrTrace].
 //
 // After a deadlock or a done context the machine can go on: enqueue what was missing, if
 // anything, and call Finish again. After a fault or the cycle limit it cannot.
@@ -86,7 +86,7 @@ func (m *Machine) run(ctx context.Context, until sim.Time, done func() bool) err
 	m.done = nil
 	switch {
 	case m.traceFailed():
-		return m.tracer.Close()
+		return fmt.Errorf("%w: %w", ErrTrace, m.tracer.Close())
 	case m.failure != nil:
 		return m.failure
 	}

@@ -8,6 +8,9 @@ import (
 	"clsim/sim"
 )
 
+// ErrTrace is wrapped by the error of a run that was stopped because its trace could not be written.
+var ErrTrace = errors.New("the run was stopped, as its trace cannot be written")
+
 // TraceOptions say what a trace keeps. docs/traces.md describes the kinds and the filters.
 type TraceOptions struct {
 	Kinds, Names []string

@@ -41,9 +41,7 @@ func (r *reader) buffer(n *yamlfile.Node) Buffer {
 	if keys["bank"] != nil {
 		b.Bank, b.bankAt = new(r.integer(keys["bank"], 0)), keys["bank"]
 	}
-	if r.choice(keys["start"], "device", "host") == "host" {
-		r.fail(keys["start"], "timed copies from the host are not supported yet; remove this key")
-	}
+	b.OnHost = r.choice(keys["start"], "device", "host") == "host"
 	return b
 }
 
@@ -79,9 +77,14 @@ func (r *reader) bufferCount(b *Buffer, keys fields) {
 	case count == nil:
 		b.Count = given / b.lanes
 	}
-	switch {
-	case b.Count > maxBufferBytes/b.element.Size/b.lanes:
+	if b.Count > maxBufferBytes/b.element.Size/b.lanes {
 		r.fail(cmp.Or(count, b.at), "%d elements of %s are more than the limit of %s for a buffer", b.Count, b.Type, units.FormatSize(maxBufferBytes))
+	}
+	r.checkGiven(b, keys)
+}
+
+func (r *reader) checkGiven(b *Buffer, keys fields) {
+	switch given := b.scalarsGiven(); {
 	case given > b.scalars():
 		r.fail(b.Contents.at, "there are %d numbers, but count makes room for %d", given, b.scalars())
 	case b.File != nil && given < b.scalars() && keys["init"] == nil:

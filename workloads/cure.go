@@ -59,7 +59,7 @@ func (s *search) measure(r *host.Result) float64 {
 			continue
 		}
 		if cycles = max(cycles, int64(*l.EndCycle)); l.DeviceType == "fpga" {
-			work += int64(*l.EndCycle - *l.StartCycle)
+			work += int64(cmp.Or(l.SummedCycles, *l.EndCycle-*l.StartCycle))
 		} else {
 			work += l.WaveInstructions
 		}

@@ -18,54 +18,19 @@ const (
 // skipped stands for the index of a launch that does not run.
 const skipped = -1
 
-func (r *reader) launches(section *yamlfile.Node) {
-	var names []string // of the launches so far
-	latest := map[string]int{}
-	total := 0
-	for _, n := range r.list(section) {
-		l, runs := r.launch(n)
-		if runs {
-			l.After = r.after(l.keys["after"], latest, names)
-		}
-		if _, seen := latest[l.Name]; !seen {
-			names, latest[l.Name] = append(names, l.Name), skipped
-		}
-		if !runs {
-			continue
-		}
-		if total += min(l.Repeat, maxLaunches+1); total > maxLaunches {
-			r.fail(cmp.Or(l.keys["repeat"], n), "with repeats, there are more than the limit of %d launches", maxLaunches)
-		}
-		latest[l.Name] = len(r.w.Launches)
-		r.w.Launches = append(r.w.Launches, l)
-	}
-	if len(r.w.Launches) == 0 {
-		r.fail(section, "there is no launch to run; list one, or check when and repeat")
-	}
-}
-
 // launch evaluates only the name of a launch that is turned off: the rest may make no sense then.
 func (r *reader) launch(n *yamlfile.Node) (l Launch, runs bool) {
-	for _, child := range n.Children {
-		if slices.Contains([]string{"write", "read", "loop"}, yamlfile.Fold(child.Key)) {
-			r.fail(child, "host steps (write, read and loop) are not supported yet; repeat runs a launch several times")
-		}
-	}
 	keys := r.fields(n, "kernel", "name", "queue", "device", "global", "local", "offset", "args",
-		"after", "repeat", "when", "measure", "max_groups")
-	l = Launch{Kernel: r.text(r.require(n, keys, "kernel")), Repeat: 1, Args: []Arg{}, at: n, keys: keys}
+		"after", "repeat", "when", "measure", "max_groups", "write", "read", "loop") // the last three for their misspellings
+	l = Launch{Kernel: r.text(r.require(n, keys, "kernel")), Args: []Arg{}, at: n, keys: keys}
 	l.Name = cmp.Or(r.text(keys["name"]), l.Kernel)
 	for _, arg := range r.list(keys["args"]) {
 		r.w.mentioned[arg.Text] = true
 	}
-	if !r.condition(keys["when"], true) {
+	if l.Repeat, runs = r.times(keys); !runs {
 		return l, false
 	}
-	if keys["repeat"] != nil {
-		if l.Repeat = r.integer(keys["repeat"], 0); l.Repeat == 0 {
-			return l, false
-		}
-	}
+	l.after, l.After = r.after(keys["after"])
 	l.Queue = cmp.Or(r.text(keys["queue"]), defaultQueue)
 	l.Device = yamlfile.Fold(r.text(keys["device"]))
 	l.Measure = r.condition(keys["measure"], true)
@@ -95,23 +60,10 @@ func (r *reader) ranges(l *Launch) {
 	check("offset", l.Offset)
 }
 
-// after looks only backwards, so launches cannot wait for each other in a cycle.
-func (r *reader) after(list *yamlfile.Node, latest map[string]int, names []string) []int {
-	var indexes []int
-	for _, n := range r.list(list) {
-		name := r.text(n)
-		switch i, known := latest[name]; {
-		case !r.ok(n):
-		case !known:
-			r.fail(n, "no earlier launch is named %q (waiting for itself or a later one could form a cycle); %s", name, nearest.Hint(name, names))
-		case i != skipped:
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
-}
-
-var identifier = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
+var (
+	identifier = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
+	word       = regexp.MustCompile(`[\pL_][\pL\d_]*`)
+)
 
 func (r *reader) arg(n *yamlfile.Node) Arg {
 	a := Arg{at: n}

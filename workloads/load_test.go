@@ -142,7 +142,7 @@ func TestAFaultInAWorkloadIsReportedAtItsLine(t *testing.T) {
 		"buffers: {b: {type: int2, file: d.csv}}":                      "whole number of int2",
 		"buffers: {b: {type: int, file: e.csv}}":                       "e.csv: ",
 		"buffers: {b: {type: int, values: [1], file: d.csv}}":          "exclude each other",
-		"buffers: {b: {type: int, count: 1, start: host}}":             "not supported yet",
+		"buffers: {b: {type: int, count: 1, start: hots}}":             `did you mean "host"`,
 		"pipes: {p: {packets: 1, size: 4}}":                            "exclude each other",
 		"pipes: {p: {packets: 1, placement: fifi}}":                    `did you mean "fifo"?`,
 		"pipes: {b: {packets: 1}}" + buffer:                            "same name",

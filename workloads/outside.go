@@ -17,6 +17,7 @@ const maxOutputBytes = 1 << 30
 type input struct {
 	Pipe
 	pipe *host.Pipe
+	from *host.Buffer
 }
 
 // An output is what has left through an io channel.
@@ -47,7 +48,7 @@ func (p *player) connectOutside(pipe *host.Pipe, c *host.Channel, own Pipe) erro
 	case c.Input && source == nil:
 		return own.at.Errorf("a kernel reads io channel %s, but nothing feeds it; under pipes, write %[1]s: {file: %s} or %[1]s: {from: BUFFER}", c.Name, c.IO)
 	case c.Input:
-		p.inputs = append(p.inputs, input{own, pipe})
+		p.inputs = append(p.inputs, input{own, pipe, p.buffers[own.From]})
 		return nil
 	case source != nil:
 		return source.Errorf("a kernel writes io channel %s, so it takes \"to: BUFFER\" instead; --dump saves it as a file", c.Name)
@@ -69,7 +70,7 @@ func (p *player) feedInputs() error {
 	for _, in := range p.inputs {
 		var data []byte
 		if in.From != "" {
-			data = slices.Clone(p.buffers[in.From].Bytes()) // kernels may change the buffer
+			data = slices.Clone(in.from.Bytes()) // kernels may change the buffer
 		} else {
 			data = make([]byte, in.contents.scalarsGiven())
 			if err := in.contents.store(data, scalar.Type{}); err != nil {

@@ -22,6 +22,15 @@ type reader struct {
 	scope formula.Scope
 	pipes []Pipe // with the entry for every pipe, and not yet evaluated
 	err   error
+
+	// Of the steps so far.
+	names    []string
+	latest   map[string]int // by name, an index into Launches
+	total    int            // launches, with repeats
+	counters []counter      // of the loops around this step
+	nesting  int
+	forced   bool // read the step even if it does not run
+	playing  bool // the step has been read before, and the run is under way
 }
 
 // ok reports whether there is a node to read.

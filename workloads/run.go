@@ -1,7 +1,6 @@
 package workloads
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -57,16 +56,22 @@ func play(ctx context.Context, w *Workload, hw *configs.Hardware, opts host.Opti
 	}
 	p := player{
 		Workload: w, machine: machine, built: program, kernels: kernels, depths: depths,
-		buffers: map[string]*host.Buffer{}, pipes: map[string]*host.Pipe{},
+		buffers: map[string]*host.Buffer{}, pipes: map[string]*host.Pipe{}, written: map[*Transfer][]byte{},
 	}
-	// Filling comes last, so that a wrong launch is refused before memory is touched.
-	for _, step := range []func() error{p.makeBuffers, p.makePipes, p.enqueue, p.fillBuffers, p.feedInputs} {
-		if err := step(); err != nil {
-			return nil, err
+	p.named, p.users, p.pace.current = map[string]*host.Event{}, map[*host.Buffer]*users{}, map[*queue]*host.Event{}
+	for _, step := range []func() error{
+		p.makeBuffers, p.makePipes, func() error { return p.playSteps(ctx, w.steps, w.scope) },
+		p.prepare, func() error { return machine.Finish(ctx) },
+	} {
+		if err = step(); err != nil {
+			break
 		}
 	}
-	err = machine.Finish(ctx)
+	if err != nil && !isFailure(err) {
+		return nil, err
+	}
 	o := &Outcome{Result: machine.Result(), workload: w, buffers: p.buffers, outputs: p.outputs}
+	o.Result.Sources = w.texts(o.Result.Lines)
 	unmet, warnings := p.overflows()
 	o.Result.Workload, o.Result.Warnings = w, append(o.Result.Warnings, warnings...)
 	if err != nil {
@@ -113,10 +118,16 @@ type player struct {
 	built   *host.Program
 	kernels []*host.Kernel // by launch
 	depths  map[string]int
-	buffers map[string]*host.Buffer
+	initial []*host.Buffer          // as in Buffers
+	buffers map[string]*host.Buffer // as swaps have left them
 	pipes   map[string]*host.Pipe
 	inputs  []input
 	outputs []*output
+
+	schedule
+	pace     pace
+	written  map[*Transfer][]byte
+	prepared bool
 }
 
 func (p *player) makeBuffers() error {
@@ -124,6 +135,9 @@ func (p *player) makeBuffers() error {
 		var err error
 		if p.buffers[b.Name], err = p.machine.NewBuffer(b.Name, b.Size()); err != nil {
 			return b.at.Errorf("%w", err)
+		}
+		if p.initial = append(p.initial, p.buffers[b.Name]); b.OnHost {
+			p.buffers[b.Name].StartOnHost()
 		}
 		if b.Bank != nil {
 			if err := p.buffers[b.Name].Pin(*b.Bank); err != nil {
@@ -135,72 +149,10 @@ func (p *player) makeBuffers() error {
 }
 
 func (p *player) fillBuffers() error {
-	for _, b := range p.Buffers {
-		if err := b.Fill(p.buffers[b.Name].Bytes()); err != nil {
+	for i, b := range p.Buffers {
+		if err := b.Fill(p.initial[i].Bytes()); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// A queue of the workload is a host queue on each device that it names, kept in one order.
-type queue struct {
-	devices map[string]*host.Queue
-	last    *host.Queue
-	event   *host.Event
-}
-
-func (p *player) enqueue() error {
-	queues := map[string]*queue{}
-	events := make([]*host.Event, len(p.Launches))
-	for i, l := range p.Launches {
-		launch, err := p.launch(l, p.kernels[i], events)
-		if err != nil {
-			return err
-		}
-		q := cmp.Or(queues[l.Queue], &queue{devices: map[string]*host.Queue{}})
-		if q.devices[l.Device] == nil {
-			if q.devices[l.Device], err = p.machine.NewQueue(l.Device); err != nil {
-				return cmp.Or(l.keys["device"], l.at).Errorf("%w", err)
-			}
-		}
-		if q.last != nil && q.last != q.devices[l.Device] {
-			launch.After = append(launch.After, q.event)
-		}
-		queues[l.Queue], q.last = q, q.devices[l.Device]
-		for range l.Repeat {
-			if q.event, err = q.last.Enqueue(launch); err != nil {
-				return l.at.Errorf("%w", err)
-			}
-		}
-		events[i] = q.event
-	}
-	return nil
-}
-
-func (p *player) launch(l Launch, kernel *host.Kernel, events []*host.Event) (host.Launch, error) {
-	launch := host.Launch{
-		Name: l.Name, Kernel: kernel, Global: l.Global, Local: l.Local, Offset: l.Offset,
-		Args: make([]host.Arg, len(l.Args)), MaxGroups: l.MaxGroups, Unmeasured: !l.Measure,
-	}
-	for _, earlier := range l.After {
-		launch.After = append(launch.After, events[earlier])
-	}
-	for i, param := range kernel.Params() {
-		switch a := l.Args[i]; {
-		case param.Kind == host.ValueParam:
-			data, err := a.Bytes(param)
-			if err != nil {
-				return launch, err
-			}
-			launch.Args[i] = host.Value(data)
-		case a.Buffer != "":
-			launch.Args[i] = p.buffers[a.Buffer]
-		case a.Pipe != "":
-			launch.Args[i] = p.pipes[a.Pipe]
-		case a.Local != 0:
-			launch.Args[i] = host.Local(a.Local)
-		}
-	}
-	return launch, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"clsim/host"
 	"clsim/internal/datafile"
+	"clsim/internal/formula"
 	"clsim/internal/scalar"
 	"clsim/internal/yamlfile"
 	"clsim/mem"
@@ -25,7 +26,13 @@ type Workload struct {
 	Pipes     []Pipe                  `json:"pipes"`
 	EveryPipe *Pipe                   `json:"every_pipe,omitempty"` // the entry named *
 	Launches  []Launch                `json:"launches"`             // without those that `when` turns off
-	Expect    []Expectation           `json:"expect"`
+	// Steps put the launches among the host's steps, if there are any.
+	Steps  []Step        `json:"steps,omitempty"`
+	Expect []Expectation `json:"expect"`
+
+	steps []Step
+	scope formula.Scope
+	dir   string
 
 	source    host.Source
 	compiled  string // a built-in's IR, if it was made from this source and these options
@@ -66,7 +73,8 @@ type Buffer struct {
 	Max  *Number `json:"max,omitempty"`
 	Seed int64   `json:"seed,omitempty"`
 	Contents
-	Bank *int `json:"bank,omitempty"` // of an FPGA board's memory; other devices have none
+	OnHost bool `json:"on_host,omitempty"` // it starts in the host's memory
+	Bank   *int `json:"bank,omitempty"`    // of an FPGA board's memory; other devices have none
 
 	element    scalar.Type
 	lanes      int
@@ -108,8 +116,9 @@ type Launch struct {
 	Measure   bool   `json:"measure"`
 	MaxGroups int    `json:"max_groups,omitempty"`
 
-	at   *yamlfile.Node
-	keys fields
+	after []string
+	at    *yamlfile.Node
+	keys  fields
 }
 
 // An Arg is a kernel's argument. One with no field set is a null pointer. Where a param has the

@@ -26,6 +26,7 @@ type runFlags struct {
 	settings  []string
 	json      destination
 	dump      destination
+	trace     traceFlags
 	maxCycles cycleLimit
 	quiet     bool
 	profile   string
@@ -53,6 +54,7 @@ func runCommand(logs *logging) *cobra.Command {
 	flags.StringArrayVar(&f.settings, "set", nil, "override `KEY=VALUE`: params.NAME, pipes.NAME.FIELD or hardware.PATH")
 	flags.Var(&f.json, "json", "write all counters to `FILE`, or with - to standard output")
 	flags.Var(&f.dump, "dump", "write each buffer's final contents as `DIR`/NAME.npy")
+	f.trace.addFlags(flags)
 	flags.Var(&f.maxCycles, "max-cycles", "give up after this many cycles")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no tables and no progress")
 	flags.StringVar(&f.profile, "cpuprofile", "", "write a profile of clsim itself to `FILE`")
@@ -76,12 +78,21 @@ func (f *runFlags) run(name string) error {
 	if err := f.checkDestinations(); err != nil {
 		return err
 	}
-	outcome, failure := f.simulate(w, hw)
-	if outcome == nil {
+	trace, err := f.trace.create()
+	if err != nil {
+		return err
+	}
+	if trace != nil {
+		defer trace.Discard()
+	}
+	outcome, failure := f.simulate(w, hw, trace)
+	if outcome == nil && errors.Is(failure, host.ErrTrace) {
+		return mishap{failure}
+	} else if outcome == nil {
 		return failure
 	}
 	// Files first: a reader that closes standard output early must not cost the result.
-	errs := []error{failure, f.json.encode(outcome.Result)}
+	errs := []error{failure, f.json.encode(outcome.Result), closeTrace(trace, f.logs.logger(os.Stderr))}
 	if f.dump != "" {
 		errs = append(errs, mishapIf(outcome.Dump(string(f.dump))))
 	}
@@ -95,6 +106,9 @@ func (f *runFlags) run(name string) error {
 }
 
 func (f *runFlags) checkDestinations() error {
+	if f.trace.path != "" && filepath.Clean(string(f.trace.path)) == filepath.Clean(string(f.json)) {
+		return fmt.Errorf("--trace and --json both name %s; give each its own file", f.json)
+	}
 	if dir := string(f.dump); dir != "" {
 		if err := os.MkdirAll(dir, 0o777); err != nil {
 			return fmt.Errorf("--dump: %w", err)
@@ -107,14 +121,14 @@ func (f *runFlags) checkDestinations() error {
 }
 
 // simulate gives no outcome for a run that was interrupted.
-func (f *runFlags) simulate(w *workloads.Workload, hw *configs.Hardware) (*workloads.Outcome, error) {
+func (f *runFlags) simulate(w *workloads.Workload, hw *configs.Hardware, trace *host.Trace) (*workloads.Outcome, error) {
 	ctx, stop := interruptible()
 	defer stop()
 
 	var progress meter
 	defer progress.hide()
 	log := f.logs.logger(progress.sharing(os.Stderr))
-	options := host.Options{MaxCycles: sim.Cycle(f.maxCycles), Log: log, Printf: progress.sharing(os.Stdout)}
+	options := host.Options{MaxCycles: sim.Cycle(f.maxCycles), Log: log, Trace: trace, Printf: progress.sharing(os.Stdout)}
 	if f.json == standardOutput {
 		options.Printf = progress.sharing(os.Stderr)
 	}

@@ -51,16 +51,15 @@ func reread(from, to any) {
 	}
 }
 
-// WriteRun writes a run's page. The result may have been decoded from its JSON. With sources, the
-// page ends with their text and the counters of each line.
-func WriteRun(w io.Writer, result *host.Result, sources ...Source) error {
+// WriteRun writes a run's page. The result may have been decoded from its JSON.
+func WriteRun(w io.Writer, result *host.Result) error {
 	r := newRun(result)
 	v := r.view()
 	return write(w, document{
 		Title: cmp.Or(r.workload.Name, "A run") + " on " + cmp.Or(r.hardware.Name, "a machine"),
 		Lead:  r.bottleneck(), Failure: r.Message, Warnings: r.Warnings, Facts: r.facts(), Footer: r.footer(),
 		Panels:   []section{v.graph(), r.timeline(v.fold), v.breakdown()},
-		Sections: []section{r.arrays(v), v.loops(), r.pipeSection(v), r.memory(), r.source(sources)},
+		Sections: []section{r.arrays(v), v.loops(), r.pipeSection(v), r.memory(), r.source()},
 	})
 }
 

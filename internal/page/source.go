@@ -2,63 +2,49 @@ package page
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"clsim/host"
 	"clsim/internal/human"
+	"clsim/sim"
 )
-
-// A Source is a file of kernels and what the measured launches spent on its lines.
-type Source struct {
-	Name  string
-	Text  string // empty if only the compiled code is known
-	Lines []Line // in any order; those with the same number are summed
-}
-
-// A Line is the counters of one line of source.
-type Line struct {
-	Number       int // from 1
-	Cycles       int64
-	Instructions int64
-	ReadMisses   []int64 // for each of the result's Totals.Caches
-	DRAMBytes    int64
-}
 
 // around is how many lines are shown around one that ran, in a file longer than wholeFile.
 const around, wholeFile = 6, 150
 
-func (r *run) source(sources []Source) section {
-	var cycles int64
-	for _, file := range sources {
-		for _, line := range file.Lines {
-			cycles += line.Cycles
-		}
+// source has a listing for each file. A result's lines are in order, and each is there once.
+func (r *run) source() section {
+	var cycles sim.Cycle
+	files := map[string][]host.Line{}
+	for _, line := range r.Lines {
+		cycles, files[line.File] = cycles+line.Cycles, append(files[line.File], line)
 	}
-	s := section{Title: "Source", Note: "Cycles are summed over wavefronts. Misses are of reads."}
-	for _, file := range sources {
-		s.Tables = append(s.Tables, r.listing(file, cycles))
+	s := section{Title: "Source", Note: "Cycles are summed over wavefronts, or on an FPGA over pipelines. Misses are of reads."}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		s.Tables = append(s.Tables, r.listing(name, files[name], cycles))
 	}
 	return s
 }
 
-func (r *run) listing(file Source, cycles int64) table {
-	t := table{Caption: file.Name, Head: []string{"Line", "", "Share", "Cycles", "Instructions"}, TextColumns: 2, Code: true}
+func (r *run) listing(name string, lines []host.Line, cycles sim.Cycle) table {
+	t := table{Caption: name, Head: []string{"Line", "", "Share", "Cycles", "Instructions"}, TextColumns: 2, Code: true}
 	for _, c := range r.Totals.Caches {
 		t.Head = append(t.Head, c.Name+" misses")
 	}
 	t.Head = append(t.Head, "DRAM")
 
 	var text []string
-	for line := range strings.Lines(file.Text) {
+	for line := range strings.Lines(r.Sources[name]) {
 		text = append(text, strings.TrimRight(line, "\r\n"))
 	}
-	sums := map[int]Line{}
+	sums := map[int]host.Line{}
 	var shown []int
-	for _, line := range file.Lines {
-		sums[line.Number] = sums[line.Number].plus(line, len(r.Totals.Caches))
-		shown = append(shown, line.Number)
+	for _, line := range lines {
+		sums[line.Line], shown = line, append(shown, line.Line)
 	}
 	for n := 1; n <= len(text); n++ {
 		near := len(text) <= wholeFile
@@ -82,25 +68,16 @@ func (r *run) listing(file Source, cycles int64) table {
 		if line, ran := sums[n]; ran {
 			next.Bar = int(math.Ceil(100 * fraction(line.Cycles, cycles)))
 			next.Cells = append(next.Cells, percent(line.Cycles, cycles), human.Int(line.Cycles), human.Int(line.Instructions))
-			for _, misses := range line.ReadMisses {
+			all := make([]int64, len(r.Totals.Caches))
+			copy(all, line.ReadMisses)
+			for _, misses := range all {
 				next.Cells = append(next.Cells, unlessZero(misses, human.Int))
 			}
-			next.Cells = append(next.Cells, unlessZero(line.DRAMBytes, human.Bytes))
+			next.Cells = append(next.Cells, unlessZero(int64(line.DRAMBytes), human.Bytes))
 		}
 		t.Rows = append(t.Rows, next)
 	}
 	return t
-}
-
-func (l Line) plus(more Line, caches int) Line {
-	if l.ReadMisses == nil {
-		l.ReadMisses = make([]int64, caches)
-	}
-	for i := range min(caches, len(more.ReadMisses)) {
-		l.ReadMisses[i] += more.ReadMisses[i]
-	}
-	l.Cycles, l.Instructions, l.DRAMBytes = l.Cycles+more.Cycles, l.Instructions+more.Instructions, l.DRAMBytes+more.DRAMBytes
-	return l
 }
 
 func unlessZero(n int64, format func(int64) string) string {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ type series struct {
 // The copies of an autorun kernel always share one.
 func fold(launches []host.LaunchResult) []series {
 	type key struct {
-		name              string
+		name, device      string
 		measured, autorun bool
 	}
 	var rows []series
@@ -32,7 +33,7 @@ func fold(launches []host.LaunchResult) []series {
 	few := len(launches) <= mostRows || launches[mostRows].Autorun // those come last
 	for i := range launches {
 		l := &launches[i]
-		k := key{l.Name, l.Measured, l.Autorun}
+		k := key{l.Name, l.Device, l.Measured, l.Autorun}
 		if l.Autorun {
 			k.name = withoutIndices(l.Name)
 		}
@@ -50,8 +51,8 @@ func fold(launches []host.LaunchResult) []series {
 
 func (s series) label() string {
 	name := label(s.name, nameWidth)
-	if len(s.launches) > 1 {
-		name += " ×" + human.Int(len(s.launches))
+	if count := s.sum(func(l *host.LaunchResult) int64 { return int64(max(l.Count, 1)) }); count > 1 {
+		name += " ×" + human.Int(count)
 	}
 	if s.launches[0].Autorun {
 		name += " +"
@@ -72,7 +73,7 @@ func cyclesOf(l *host.LaunchResult) int64 {
 	if l.StartCycle == nil {
 		return 0
 	}
-	return int64(*l.EndCycle - *l.StartCycle)
+	return int64(cmp.Or(l.SummedCycles, *l.EndCycle-*l.StartCycle))
 }
 
 func launchTable(rows []series) string {
