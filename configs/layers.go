@@ -17,9 +17,10 @@ import (
 // against the models' structs as it is added, since viper knows no lines, converts values
 // freely and cannot remove a key.
 type stack struct {
-	layers  []map[string]any          // with lower-case keys, and leaves of the structs' own types
-	origins map[string]*yamlfile.Node // by dotted path, the highest node that gives or changes it
-	names   map[string][]string       // by section, its parts in order
+	layers   []map[string]any          // with lower-case keys, and leaves of the structs' own types
+	origins  map[string]*yamlfile.Node // by dotted path, the highest node that gives or changes it
+	names    map[string][]string       // by section, its parts in order
+	borrowed int                       // parts that are like others
 }
 
 func newStack() *stack {

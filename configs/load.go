@@ -62,8 +62,8 @@ func (s *stack) pushFile(file catalog.File, above []catalog.File) error {
 	if err != nil {
 		return err
 	}
+	above = append(slices.Clip(above), file)
 	if link := keys["extends"]; link != nil {
-		above = append(above, file)
 		base, err := openBase(link, above)
 		if err != nil {
 			return err
@@ -74,6 +74,9 @@ func (s *stack) pushFile(file catalog.File, above []catalog.File) error {
 		// These are about the other machine.
 		s.remove("name")
 		s.remove("description")
+	}
+	if err := s.borrowParts(keys, above); err != nil {
+		return err
 	}
 	return s.push(file.Root)
 }

@@ -14,7 +14,7 @@ import (
 
 // A Mount builds a model that takes the place of a memory's DRAM. It counts its traffic at that index
 // of an account's DRAMs. Package mem/akitamem makes one of an Akita component.
-type Mount func(engine *sim.Engine, index int) (mem.Port, error)
+type Mount func(engine *sim.Engine, index int, size mem.Bytes) (mem.Port, error)
 
 // buildMemories makes the memories and their links. The host's own is the first with no link.
 func (m *Machine) buildMemories(system *memorySystem) error {
@@ -26,7 +26,7 @@ func (m *Machine) buildMemories(system *memorySystem) error {
 			port = dram.New(memory.Params, i, m.engine, fmt.Sprintf("Dram[%d]", i))
 		} else {
 			var err error
-			if port, err = mount(m.engine, i); err != nil {
+			if port, err = mount(m.engine, i, memory.Params.Size); err != nil {
 				return fmt.Errorf("memory %s: %w", memory.Name, err)
 			}
 		}

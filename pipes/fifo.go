@@ -10,8 +10,9 @@ import (
 type fifo struct {
 	*Fabric
 	transit queue.Queue[arrival]
-	filled  sim.Time // when the fabric has moved all the packets written so far
-	lines   [2]line  // by direction
+	filled  sim.Time  // when the fabric has moved all the packets written so far
+	lines   [2]line   // by direction
+	claimed [2]uint64 // by each side before this cycle
 
 	// At depth 0, a read that failed asks for one packet.
 	demand      bool

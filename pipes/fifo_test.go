@@ -198,7 +198,7 @@ func TestOneEndMayReserveWhileTheOtherWaitsOnTheFastPath(t *testing.T) {
 	equal(t, "the reserved packet", carried(r.do(r.at(ir.PipeReadAt, id, 0))), []uint32{8})
 	r.do(r.commit(ir.PipeCommitRead, id))
 	equal(t, "the writer is told", writer.told, []sim.Time{20})
-	equal(t, "time empty", r.Pipe.Stats(20*cycle).Empty/cycle, 13+2+4)
+	equal(t, "time empty, in cycles 15 and 17 to 19", r.Pipe.Stats(20*cycle).Empty/cycle, 1+3)
 }
 
 func TestAReaderThatRetriesAReservationIsStalledUntilItSucceeds(t *testing.T) {

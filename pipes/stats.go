@@ -12,7 +12,8 @@ type Stats struct {
 	Held          int64 // Written - Read
 	PeakFill      int64
 	MeanFill      float64
-	// Full and Empty are how long a writer, or a reader, could not have got one packet.
+	// Full and Empty are how long a writer, or a reader, could not have got one packet. In a FIFO they
+	// leave out the cycles in which that side did get one, and Empty starts with the first packet.
 	Full, Empty sim.Time
 	// WriterStalled and ReaderStalled are how long a FIFO's end was waiting, or retrying a stepped call.
 	WriterStalled, ReaderStalled sim.Time
@@ -96,7 +97,17 @@ func (o *order) advance(now sim.Time) {
 		emptyUntil = now
 	}
 	full := writers.claimed-readers.settled >= o.capacity
+	emptyFrom, fullFrom := from, from
 	if f := o.fifo; f != nil {
+		if writers.shown == 0 {
+			emptyFrom = now
+		} else if readers.claimed != f.claimed[reading] {
+			emptyFrom += f.cycle
+		}
+		if writers.claimed != f.claimed[writing] {
+			fullFrom += f.cycle
+		}
+		f.claimed = [2]uint64{reading: readers.claimed, writing: writers.claimed}
 		for t := &f.transit; !t.Empty(); t.Head++ {
 			next := t.At(t.Head)
 			if next.at > now {
@@ -112,9 +123,9 @@ func (o *order) advance(now sim.Time) {
 			}
 		}
 	}
-	u.blocked[reading] += emptyUntil - from
+	u.blocked[reading] += max(emptyUntil-emptyFrom, 0)
 	if full {
-		u.blocked[writing] += now - from
+		u.blocked[writing] += max(now-fullFrom, 0)
 	}
 }
 

@@ -119,6 +119,7 @@ memories:
     latency: 143ns              # [1], 100 core cycles
     hash_channels: true         # estimate
     hash_banks: true            # estimate
+    link: {bandwidth: 6GB/s, latency: 8us} # estimates: what copies reach over PCIe 2.0 x16
 
 # 1. GPGPU-Sim, commit 90ec339, SM2_GTX480 configuration.
 # 2. Compute capability 2.0 limits in the rtmemtracer occupancy calculator.

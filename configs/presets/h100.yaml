@@ -120,6 +120,7 @@ memories:
     latency: 106ns              # derived: chase measures 684 SM cycles for a miss in all
     hash_channels: true         # estimate
     hash_banks: true            # estimate
+    link: {bandwidth: 50GB/s, latency: 3us} # estimates: what copies reach over PCIe 5.0 x16
 
 # 1. Published deviceQuery listings for "NVIDIA H100 80GB HBM3".
 # 2. Accel-Sim's GPGPU-Sim, commit 01f6fc4, SM90_H100 configuration.

@@ -26,6 +26,7 @@ memories:
     size: 2GiB                  # [1]
     channels: 1                 # [1], 64 bits
     latency: 130ns              # estimate: a miss takes about 350 cycles in all
+    link: {bandwidth: 1.6GB/s}  # estimate: what copies reach over a laptop's PCIe 2.0 x4
 
 # 1. Specification listings at gpu.spicedreamphone.com and fpsbench.com.
 # 2. Linux amdgpu and amdkfd drivers, per-chip configuration.

@@ -113,6 +113,7 @@ memories:
     latency: 120ns              # estimate: a miss takes about 350 cycles in all
     hash_channels: true         # estimate
     hash_banks: true            # estimate
+    link: {bandwidth: 12GB/s, latency: 5us} # estimates: what copies reach over PCIe 3.0 x16
 
 # 1. R9 Nano coverage by Guru3D, Hardwareluxx and Geektopia.
 # 2. Linux amdgpu and amdkfd drivers, per-chip configuration.

@@ -106,12 +106,13 @@ const clashes = `[...document.querySelectorAll("svg")].flatMap(svg => {
 func TestInChromium(t *testing.T) {
 	const name = `</script><b id="x">=1+1`
 	sweep := func(s Sweep) func(io.Writer) error { return func(w io.Writer) error { return WriteSweep(w, s) } }
-	run := func(r *host.Result, sources ...Source) func(io.Writer) error {
-		return func(w io.Writer) error { return WriteRun(w, r, sources...) }
+	run := func(r *host.Result) func(io.Writer) error {
+		return func(w io.Writer) error { return WriteRun(w, r) }
 	}
 	quoted := "'" + name + "'"
 	odd := simulate(t, limits(t, "link: {packets: 4}", "kernel: produce, name: "+quoted+", args: [link, 0, 1]", "kernel: consume, args: [link, 0, 1, data]"))
-	source := Source{Name: name, Text: "kernel void k() {\n\t// " + name + "\n\tout[i] = in[i];\n}\n", Lines: []Line{{3, 9000, 64, []int64{12, 4}, 256}}}
+	odd.Sources = map[string]string{name: "kernel void k() {\n\t// " + name + "\n\tout[i] = in[i];\n}\n"}
+	odd.Lines = []host.Line{{File: name, Line: 3, Cycles: 9000, Instructions: 64, ReadMisses: []int64{12, 4}, DRAMBytes: 256}}
 	oddSweep := crossed(bySize(name, "fpga"), name, Value{Text: name}, Value{Text: "b"})
 	oddSweep.Workload = name
 
@@ -135,7 +136,7 @@ func TestInChromium(t *testing.T) {
 		{"ring", run(ring(t)), "Kernels and pipes"},
 		{"systolic", run(simulateOn(t, "arria10", "systolic", "params.terms=16")), "Kernels cell[]"},
 		{"array", run(cells(16, "cell[5][9]")), "sum is carried from line 12"},
-		{"odd-run", run(odd, source), "// " + name},
+		{"odd-run", run(odd), "// " + name},
 	} {
 		if got := b.open(c.write); len(got) > 0 {
 			t.Errorf("%s: requests or messages: %q", c.name, got)

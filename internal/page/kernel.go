@@ -90,9 +90,9 @@ func (r *run) cyclesOf(l *host.LaunchResult) (cycles, latency sim.Cycle) {
 		return 0, 0
 	}
 	if device := r.hardware.Devices[l.Device]; !l.Autorun {
-		latency = device.LaunchLatency + device.Dispatch.LaunchLatency
+		latency = (device.LaunchLatency + device.Dispatch.LaunchLatency) * sim.Cycle(max(l.Count, 1))
 	}
-	return *l.EndCycle - *l.StartCycle, latency
+	return cmp.Or(l.SummedCycles, *l.EndCycle-*l.StartCycle), latency
 }
 
 func (k *kernel) share(state int) float64 {
@@ -106,8 +106,12 @@ func (k *kernel) share(state int) float64 {
 func (k *kernel) pipeWait() float64 { return k.share(onFull) + k.share(onEmpty) }
 
 func (k *kernel) label() string {
-	if len(k.launches) > 1 {
-		return k.name + " ×" + human.Int(len(k.launches))
+	count := 0
+	for _, l := range k.launches {
+		count += max(l.Count, 1)
+	}
+	if count > 1 {
+		return k.name + " ×" + human.Int(count)
 	}
 	return k.name
 }

@@ -70,11 +70,12 @@ func TestAnFPGAKernelWorksWhileItsInnerLoopDoes(t *testing.T) {
 
 func TestSourceLinesCarryTheirSumsAndShares(t *testing.T) {
 	r := newRun(&host.Result{Totals: host.Totals{Traffic: host.Traffic{Caches: []host.CacheResult{{Name: "l1"}, {Name: "l2"}}}}})
-	listing := r.source([]Source{{Name: "k.cl", Text: "a\r\nb\n" + string(bytes.Repeat([]byte("c\n"), 198)), Lines: []Line{
-		{Number: 2, Cycles: 500, Instructions: 4, ReadMisses: []int64{3}},
-		{Number: 100, Cycles: 250},
-		{Number: 2, Cycles: 250, Instructions: 1, ReadMisses: []int64{4, 2}, DRAMBytes: 2048},
-	}}}).Tables[0]
+	r.Sources = map[string]string{"k.cl": "a\r\nb\n" + string(bytes.Repeat([]byte("c\n"), 198))}
+	r.Lines = []host.Line{
+		{File: "k.cl", Line: 2, Cycles: 750, Instructions: 5, ReadMisses: []int64{7, 2}, DRAMBytes: 2048},
+		{File: "k.cl", Line: 100, Cycles: 250},
+	}
+	listing := r.source().Tables[0]
 	for i, want := range map[int][]string{
 		0: {"1", "a"}, 1: {"2", "b", "75.0%", "750", "5", "7", "2", "2 KiB"}, 8: {"", "(85 lines that did not run)"}, 9: {"94", "c"},
 	} {

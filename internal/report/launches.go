@@ -25,17 +25,21 @@ type series struct {
 // The copies of an autorun kernel always share one.
 func fold(launches []host.LaunchResult) []series {
 	type key struct {
-		name, device      string
+		name              string
 		measured, autorun bool
 	}
 	var rows []series
 	found := map[key]int{}
+	several := slices.ContainsFunc(launches, func(l host.LaunchResult) bool { return l.Device != launches[0].Device })
 	few := len(launches) <= mostRows || launches[mostRows].Autorun // those come last
 	for i := range launches {
 		l := &launches[i]
-		k := key{l.Name, l.Device, l.Measured, l.Autorun}
+		k := key{l.Name, l.Measured, l.Autorun}
 		if l.Autorun {
 			k.name = withoutIndices(l.Name)
+		}
+		if several {
+			k.name = l.Device + " " + k.name
 		}
 		if _, seen := found[k]; !seen && len(rows) >= mostRows {
 			k.name = "(others)"

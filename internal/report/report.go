@@ -35,7 +35,7 @@ func Text(workload, hardware string, r *host.Result) string {
 	}
 	return paragraphs(
 		heading, launchTable(waves), waveTable(waves), pipelineTable(pipelines), loopTable(r.Launches),
-		cacheTable(caches), memoryTable(r.Totals.Memories), pipeTables(r), ramTable(r.RAM),
+		copyTable(r), cacheTable(caches), memoryTable(r.Totals.Memories), pipeTables(r), ramTable(r.RAM),
 	) + "\n"
 }
 
