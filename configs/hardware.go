@@ -22,6 +22,8 @@ type Hardware struct {
 	Caches      []Cache
 	Memories    []Memory
 	Pipes       Pipes
+	// DefaultDevice runs what names no device. If it is empty, the first does.
+	DefaultDevice string
 }
 
 // A Device runs kernels.

@@ -17,11 +17,15 @@ func (h *Hardware) MarshalJSON() ([]byte, error) {
 		fields := objectOf(p.fields(), p.section == memories)
 		sections[p.section] = append(sections[p.section], member{p.name, fields})
 	}
-	return object{
+	all := object{
 		{"name", h.Name}, {"description", h.Description},
 		{devices, sections[devices]}, {caches, sections[caches]}, {memories, sections[memories]},
 		{"pipes", h.Pipes},
-	}.MarshalJSON()
+	}
+	if h.DefaultDevice != "" {
+		all = append(all, member{"default_device", h.DefaultDevice})
+	}
+	return all.MarshalJSON()
 }
 
 func objectOf(fields []field, keepZeros bool) object {

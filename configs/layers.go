@@ -28,7 +28,7 @@ func newStack() *stack {
 }
 
 func topKeys() []string {
-	return []string{"name", "description", "extends", devices, caches, memories, "pipes"}
+	return []string{"name", "description", "extends", "default_device", devices, caches, memories, "pipes"}
 }
 
 // text is the folded value of a key that holds a name, or "".

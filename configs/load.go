@@ -205,6 +205,7 @@ func (s *stack) decode() (*Hardware, error) {
 		h.Memories = append(h.Memories, m)
 	}
 	fill("pipes", &h.Pipes)
+	h.DefaultDevice = strings.TrimSpace(s.text("default_device"))
 	return h, errors.Join(errs...)
 }
 
@@ -212,6 +213,9 @@ func (s *stack) check(h *Hardware) error {
 	// The graph comes first: a misspelt name makes a new part, which is unused before it is incomplete.
 	if err := s.checkGraph(h); err != nil {
 		return err
+	}
+	if name := h.DefaultDevice; name != "" && !slices.Contains(s.names[devices], name) {
+		return s.origins["default_device"].Errorf("no device is named %q; %s", name, nearest.Hint(name, s.names[devices]))
 	}
 	for _, p := range h.parts() {
 		if err := p.model.Check(); err != nil {

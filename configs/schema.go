@@ -107,6 +107,7 @@ func (h *Hardware) Has(key string) bool {
 	return has([]field{
 		{key: "name", value: reflect.ValueOf(h.Name)},
 		{key: "description", value: reflect.ValueOf(h.Description)},
+		{key: "default_device", value: reflect.ValueOf(h.DefaultDevice)},
 		{key: "pipes", value: reflect.ValueOf(h.Pipes)},
 	}, path)
 }

@@ -25,16 +25,16 @@ func (p *Pipe) checkReach(here *processor) error {
 	return nil
 }
 
-// join notes that a device uses the pipe. No cache snoops another device's, so the traffic of a ring
-// that several use must go round them, to the first level that all share.
+// join notes that a device uses the pipe. Only a CPU's bus snoops other devices' caches. Without one, the
+// traffic of a ring that several use must go round them, to the first level that all share.
 func (p *Pipe) join(here *processor) {
 	if slices.Contains(p.devices, here) {
 		return
 	}
-	if p.devices = append(p.devices, here); len(p.devices) == 1 {
+	system := p.machine.system
+	if p.devices = append(p.devices, here); len(p.devices) == 1 || system.buses[here.memory] != nil {
 		return
 	}
-	system := p.machine.system
 	common := slices.DeleteFunc(slices.Clone(here.caches), func(level int) bool {
 		return slices.ContainsFunc(p.devices, func(d *processor) bool { return !slices.Contains(d.caches, level) })
 	})
@@ -56,7 +56,7 @@ type detour struct {
 	port mem.Port
 }
 
-// A junction is a unit's port on a device that shares its memory with another.
+// A junction is a unit's port on a device that shares its memory with another, and not with a CPU.
 type junction struct {
 	mem.Port
 	device *processor
@@ -75,7 +75,7 @@ func (j junction) Access(r *mem.Request) {
 // outfit adds to a unit's port what the machine needs of it, which is mostly nothing.
 func (s *memorySystem) outfit(p *processor, unit int, port mem.Port) mem.Port {
 	m := s.machine
-	if slices.ContainsFunc(m.devices, func(other *processor) bool { return other != p && other.memory == p.memory }) {
+	if s.buses[p.memory] == nil && slices.ContainsFunc(m.devices, func(other *processor) bool { return other != p && other.memory == p.memory }) {
 		port = junction{port, p}
 	}
 	return m.tracer.tap(p, unit, port)

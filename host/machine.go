@@ -113,6 +113,7 @@ func NewMachine(hw *configs.Hardware, options Options) (*Machine, error) {
 
 func (m *Machine) findDevice(name string) (*processor, error) {
 	var names []string
+	name = cmp.Or(name, m.hardware.DefaultDevice)
 	for _, p := range m.devices {
 		if name == "" || strings.EqualFold(p.name, name) {
 			return p, nil

@@ -21,7 +21,7 @@ type PipeSpec struct {
 	// Protocol is a ring's: streaming, amd or intel. By default it is the hardware's, or if that names
 	// none, streaming where kernels overlap and amd where they do not.
 	Protocol string
-	// Device sets those defaults, and is the only one that can use a FIFO. By default it is the first.
+	// Device sets those defaults, and is the only one that can use a FIFO. By default it is the hardware's.
 	Device string
 	// Channel makes the pipe stand for that channel, whose name and packets' size it then has by default.
 	Channel *Channel

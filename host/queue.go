@@ -18,7 +18,7 @@ type Queue struct {
 	last    *Event
 }
 
-// NewQueue makes a queue on the named device, or on the first if the name is empty.
+// NewQueue makes a queue on the named device, or on the default one if the name is empty.
 func (m *Machine) NewQueue(device string) (*Queue, error) {
 	p, err := m.findDevice(device)
 	if err != nil {

@@ -147,7 +147,7 @@ func TestAFaultInAWorkloadIsReportedAtItsLine(t *testing.T) {
 		"pipes: {p: {packets: 1, placement: fifi}}":                    `did you mean "fifo"?`,
 		"pipes: {b: {packets: 1}}" + buffer:                            "same name",
 		"launches: []":                                                 "no launch",
-		"launches: [{read: b}]":                                        "host steps",
+		"launches: [{read: b}]":                                        `no buffer is named "b"`,
 		"launches: [{kernel: k, global: [1,024]}]":                     "leading zero",
 		"launches: [{kernel: k, global: [1, 1, 1, 1]}]":                "1 to 3 dimensions",
 		"launches: [{kernel: k, global: [8, 8], local: [8]}]":          "global has 2",

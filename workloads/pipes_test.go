@@ -1,6 +1,7 @@
 package workloads
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"clsim/arch/gpu"
 	"clsim/configs"
 	"clsim/host"
 	"clsim/pipes"
@@ -74,26 +76,49 @@ var smallParams = map[string]string{
 	"fir-chain":     "params.samples=101",
 	"fork-join":     "params.block=7 params.blocks=5",
 	"systolic":      "params.terms=9",
+	"bfs":           "params.nodes=301",
 }
 
-func TestEveryBuiltinMeetsItsExpectationsOnEveryPresetAndProtocol(t *testing.T) {
+// inAnyOrder are the buffers whose order depends on which work-item comes first.
+var inAnyOrder = map[string]string{"filter": "output", "pipeline": "output"}
+
+func TestEveryBuiltinLeavesTheSameBuffersOnEveryDeviceAndProtocol(t *testing.T) {
 	for _, b := range Builtins() {
 		small, known := smallParams[b.Name]
 		if !known || len(load(t, b.Name).Expect) == 0 {
 			t.Fatalf("%s needs an entry in smallParams, and an expect", b.Name)
 		}
-		for _, preset := range configs.Presets() {
-			small := small
-			if preset.Name == "hd4400" { // it runs one kernel at a time, so these pipes would be too small
-				small += " hardware.devices.gpu.concurrent_kernels=8"
+		first := map[string][]byte{}
+		check := func(machine, settings string) host.Summary {
+			o := succeedOn(t, machine, b.Name, settings)
+			for _, buffer := range o.workload.Buffers {
+				data := o.Bytes(buffer.Name)
+				if inAnyOrder[b.Name] == buffer.Name {
+					data = buffer.element.Sorted(data)
+				}
+				if first[buffer.Name] == nil {
+					first[buffer.Name] = data
+				} else if !bytes.Equal(data, first[buffer.Name]) {
+					t.Errorf("%s on %s with %s leaves another %s", b.Name, machine, settings, buffer.Name)
+				}
 			}
-			if !strings.Contains(small, "pipes.") {
-				succeedOn(t, preset.Name, b.Name, small)
-				continue
-			}
-			for _, protocol := range protocols {
-				if s := succeedOn(t, preset.Name, b.Name, small+" pipes.*.protocol="+protocol).Result.Summary; s.PacketsRead == 0 || s.PacketsUnread != 0 {
-					t.Errorf("%s on %s by %s: %d packets read and %d unread", b.Name, preset.Name, protocol, s.PacketsRead, s.PacketsUnread)
+			return o.Result.Summary
+		}
+		for _, machine := range configs.Presets() {
+			devices := preset(t, machine.Name).Devices
+			for _, d := range devices {
+				small := small + " hardware.default_device=" + d.Name
+				if p, ok := d.Params.(*gpu.Params); ok && p.ConcurrentKernels == 1 { // these pipes would be too small
+					small += " hardware.devices." + d.Name + ".concurrent_kernels=8"
+				}
+				if !strings.Contains(small, "pipes.") || len(devices) > 1 {
+					check(machine.Name, small)
+					continue
+				}
+				for _, protocol := range protocols {
+					if s := check(machine.Name, small+" pipes.*.protocol="+protocol); s.PacketsRead == 0 || s.PacketsUnread != 0 {
+						t.Errorf("%s on %s by %s: %d packets read and %d unread", b.Name, machine.Name, protocol, s.PacketsRead, s.PacketsUnread)
+					}
 				}
 			}
 		}
