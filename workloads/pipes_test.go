@@ -79,9 +79,6 @@ var smallParams = map[string]string{
 	"bfs":           "params.nodes=301",
 }
 
-// inAnyOrder are the buffers whose order depends on which work-item comes first.
-var inAnyOrder = map[string]string{"filter": "output", "pipeline": "output"}
-
 func TestEveryBuiltinLeavesTheSameBuffersOnEveryDeviceAndProtocol(t *testing.T) {
 	for _, b := range Builtins() {
 		small, known := smallParams[b.Name]
@@ -93,9 +90,6 @@ func TestEveryBuiltinLeavesTheSameBuffersOnEveryDeviceAndProtocol(t *testing.T) 
 			o := succeedOn(t, machine, b.Name, settings)
 			for _, buffer := range o.workload.Buffers {
 				data := o.Bytes(buffer.Name)
-				if inAnyOrder[b.Name] == buffer.Name {
-					data = buffer.element.Sorted(data)
-				}
 				if first[buffer.Name] == nil {
 					first[buffer.Name] = data
 				} else if !bytes.Equal(data, first[buffer.Name]) {
