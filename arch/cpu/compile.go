@@ -31,6 +31,7 @@ type plan struct {
 	enter, again []move
 	reloads      []int32 // values that come back from memory after a barrier
 	taken        int     // where its branch goes if taken, or -1 if it has none
+	masked       bool    // its branch is a mask on the next segment, which is the whole of one side
 	line         int32   // of its end
 	serialises   bool    // its stop waits for all that came before, and holds up all that follows
 }
@@ -161,6 +162,9 @@ func (c *compiler) end(s *exec.Segment) {
 		f = c.operate(pos, c.cost(s.At), s.At.Args...)
 		c.plan.serialises = serialises(s.At)
 	case s.Stop == exec.BlockEnd && b.Exit == ir.Branch:
+		if c.plan.masked = c.masks(b); c.plan.masked {
+			break
+		}
 		if c.inLanes(b.Cond) { // a test of the mask
 			jump = c.then(jump, integer, 1)
 		}
@@ -175,6 +179,16 @@ func (c *compiler) end(s *exec.Segment) {
 	}
 	c.emit(node{form: f, value: value}, pos)
 	c.plan.line = c.line(pos)
+}
+
+// masks reports whether a block's branch only goes round the next, and becomes a mask.
+func (c *compiler) masks(b *ir.Block) bool {
+	if !c.params.MasksBranches || !c.inLanes(b.Cond) || c.plan.index+1 == len(c.plans) {
+		return false
+	}
+	next := &c.program.Segments[c.plan.index+1]
+	return next.Stop == exec.BlockEnd && next.Block.Exit == ir.Jump &&
+		len(next.Block.Preds) == 1 && slices.Contains(b.Succs, next.Block) && slices.Contains(b.Succs, next.Block.Succs[0])
 }
 
 // serialises tells the stops that are locked instructions.

@@ -117,6 +117,15 @@ func TestACompilerThatForgetsAtBarriersScattersAfterThem(t *testing.T) {
 	near(t, "8 stores and 3 operations each, and a few for the id", float64(more)/128, 8*4+4, 0.1)
 }
 
+func TestAMaskedBranchCostsTheSameWhetherOrNotAnyLaneTakesIt(t *testing.T) {
+	w := write(t, "kernel void k(global float *out, uint n) { uint i = get_global_id(0); if (i < n) out[i & 7] = sqrt((float)i); }",
+		"params: {n: 0}\nbuffers: {out: {type: float, count: 8}}\nlaunches: [{kernel: k, global: [8192], local: [8192], args: [out, n]}]")
+	const masks = oneThread + noLatency + " devices.cpu.compiler.masks_branches=true"
+	near(t, "no lane, at a root every 14 cycles", cycles(t, w, "", masks), 1024*14, 0.05)
+	near(t, "all lanes", cycles(t, w, "params.n=8192", masks), 1024*14, 0.05)
+	near(t, "branched round, in five operations", cycles(t, w, "", oneThread+noLatency), 1024*5/4, 0.05)
+}
+
 func TestLocalMemoryLargerThanTheFirstCacheMissesInIt(t *testing.T) {
 	w := write(t, `kernel void k(global uint *out, local uint *scratch, uint words) {
 		for (uint round = 0; round < 8; round++) {

@@ -149,5 +149,9 @@ func (c *compiler) accessCost(v *ir.Value, class class) cost {
 		}
 		return made
 	}
-	return c.then(c.then(cost{}, class, c.width*registers(size)), integer, c.width*c.params.Element)
+	each := c.params.WideElement
+	if a := v.Args[0]; a.Op == ir.OpAddress && a.Signed && c.strides[a.Args[0].ID] == uniform && !c.isForgotten(a) {
+		each = c.params.Element
+	}
+	return c.then(c.then(cost{}, class, c.width*registers(size)), integer, c.width*each)
 }

@@ -69,10 +69,14 @@ type Compiler struct {
 	// ForgetsAtBarriers says that a value which crosses a barrier through memory is no longer known
 	// to follow from the work-item's id, so an access that uses it is a gather or a scatter.
 	ForgetsAtBarriers bool `json:"forgets_at_barriers,omitempty"`
+	// MasksBranches says that a short branch on which lanes may differ becomes a mask, so that what
+	// it guards takes its time even if no lane wants it.
+	MasksBranches bool `json:"masks_branches,omitempty"`
 	// The machine operations that stand for more than the IR shows.
-	Element  int `json:"element"`  // for each lane of a gather or scatter, beside its access
-	Function int `json:"function"` // for a function such as exp or sin
-	Pipe     int `json:"pipe"`     // for a work-item's pipe call, beside its accesses
+	Element     int `json:"element"`      // for each lane of a gather or scatter, beside its access
+	WideElement int `json:"wide_element"` // the same where the lanes' offsets need 64 bits
+	Function    int `json:"function"`     // for a function such as exp or sin
+	Pipe        int `json:"pipe"`         // for a work-item's pipe call, beside its accesses
 }
 
 // Dispatch is the cost of the runtime and the operating system.
@@ -149,6 +153,7 @@ func (p *Params) Check() error {
 
 	c.OneOf("compiler.vectorise", p.Compiler.Vectorise, always, withoutLoops, never)
 	param.Range(&c, "compiler.element", p.Compiler.Element, 0, maxCount)
+	param.Range(&c, "compiler.wide_element", p.Compiler.WideElement, 0, maxCount)
 	param.Range(&c, "compiler.function", p.Compiler.Function, 1, maxCount)
 	param.Range(&c, "compiler.pipe", p.Compiler.Pipe, 1, maxCount)
 

@@ -3,7 +3,6 @@ package cpu
 import (
 	"math"
 
-	"clsim/internal/opencl/exec"
 	"clsim/mem"
 	"clsim/sim"
 )
@@ -120,7 +119,7 @@ func (t *thread) spend(line int32, why cause) {
 	t.charged = t.front
 }
 
-// fetch finds what the wavefront did next, and takes the ports for it.
+// fetch finds what the wavefront did next.
 func (t *thread) fetch(now sim.Time) bool {
 	w, c := t.wave, t.core
 	if t.front > now+slack*t.cpu.timing.cycle {
@@ -144,7 +143,7 @@ func (t *thread) fetch(now sim.Time) bool {
 	p := &t.launch.kernel.plans[segment]
 	w.plan, t.phase, t.node = p, issuing, 0
 	if record.Resumes() {
-		t.node = len(p.nodes)
+		t.node, t.served = len(p.nodes), 0
 		return t.issue(now)
 	}
 	moves := p.enter
@@ -157,94 +156,14 @@ func (t *thread) fetch(now sim.Time) bool {
 	for _, value := range p.reloads {
 		t.ready[value] = 0
 	}
-	t.launch.runs[segment]++
-
-	from := t.front
-	if c.busy > 1 { // siblings are ahead of the clock by different amounts, so they queue from the present
-		from = now
-		c.issue = max(c.issue, now) + p.issue
-		t.front = max(t.front, c.issue-p.issue)
-	}
 	t.served = 0
-	for _, h := range p.holds {
-		c.pools[h.pool] = max(c.pools[h.pool], from) + h.span
-		t.served = max(t.served, c.pools[h.pool])
+	if last != nil && last.masked && segment != last.index+1 {
+		unwanted := &t.launch.kernel.plans[last.index+1]
+		t.occupy(unwanted, now)
+		t.front += unwanted.issue
 	}
+	t.occupy(p, now)
 	return t.issue(now)
-}
-
-// issue puts the plan's nodes in the window.
-func (t *thread) issue(now sim.Time) bool {
-	w := t.wave
-	record, nodes := w.exec.Recorded(0), w.plan.nodes
-	for ; t.node < len(nodes); t.node++ {
-		n := &nodes[t.node]
-		if most := t.core.window - n.slots; t.used > most && !t.retire(most) {
-			return false
-		}
-		if n.kind == computes {
-			slot := t.push(n.slots, n.line, working)
-			t.finish(slot, n.value, t.operands(&n.form, slot))
-		} else if !t.access(n, record.Access(int(n.access)), now) {
-			return false
-		}
-		t.front += n.issue
-		t.spend(n.line, working)
-	}
-	if slot := t.slot(t.tail - 1); t.entries[slot].done != unknown {
-		t.entries[slot].done = max(t.entries[slot].done, t.served)
-	} else {
-		t.waits[slot].ready = max(t.waits[slot].ready, t.served)
-	}
-	w.exec.Consume(len(record))
-	t.phase, w.branched = fetching, w.plan.taken >= 0
-	if w.plan.segment.Stop > exec.Continue && record.Stops() {
-		t.phase, w.stopped = stopping, true
-	}
-	return true
-}
-
-func (t *thread) access(n *node, touched exec.Access, now sim.Time) bool {
-	if n.kind != loads && !t.buffer.makeRoom() {
-		return false
-	}
-	var a access
-	t.locate(&a, &touched, n.line)
-	slot := t.push(n.slots, n.line, memory)
-	x, done := &t.waits[slot], t.operands(&n.form, slot)
-	switch {
-	case n.kind == locks: // each waits for the one before
-		start := max(t.front, t.unlocked, done, now) + sim.Time(touched.Passes)*t.cpu.timing.atomic
-		if t.unlocked = max(start, t.send(&a, mem.Atomic, start, t.buffer.add(n.line))); done != unknown {
-			done = t.unlocked
-		}
-	case n.kind == stores: // its line is fetched even if its data is still to come
-		t.entries[slot].cause = working
-		t.send(&a, mem.Write, max(t.front, done, now), t.buffer.add(n.line))
-	case done == unknown:
-		x.blocks = append(x.blocks[:0], a.blocks...)
-		x.load, x.load.blocks = a, x.blocks
-	default:
-		done = t.send(&a, mem.Read, max(done, now), &x.reply)
-	}
-	t.finish(slot, n.value, done)
-	return true
-}
-
-// locate fills in an access. The trace says how many words of local memory were touched and not
-// which, so those accesses go round the work-group's local memory in order.
-func (t *thread) locate(a *access, touched *exec.Access, line int32) {
-	a.blocks, a.account = touched.Blocks, t.launch.accounts[line]
-	if touched.Passes == 0 {
-		return
-	}
-	g, size := t.group, mem.Bytes(touched.Passes)*mem.WordBytes
-	if g.cursor+size > t.launch.Stats.LocalBytes {
-		g.cursor = 0
-	}
-	a.local, a.localWords, _ = mem.Span(g.memory+mem.Address(g.cursor), size)
-	g.cursor += size
-	t.launch.Stats.LocalAccesses++
 }
 
 func (t *thread) recover() bool {

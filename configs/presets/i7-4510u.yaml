@@ -35,6 +35,7 @@ devices:
     compiler:
       vectorise: always         # as Intel's own runtime does
       element: 3
+      wide_element: 3
       function: 24
       pipe: 10
     dispatch:

@@ -17,8 +17,8 @@ import (
 	"clsim/workloads"
 )
 
-// repeats is how often each launch is timed in one process.
-const repeats = 100
+// Each launch is timed that many times in each of that many processes.
+const repeats, processes = 60, 6
 
 // kernels times workloads of about a millisecond, so that some runs are not interrupted.
 func (b bench) kernels() error {
@@ -49,12 +49,7 @@ func (b bench) kernels() error {
 		if err != nil {
 			return err
 		}
-		w.Launches[0].Repeat = repeats
-		alone, err := b.timeOnPoCL(runner, w)
-		if err != nil {
-			return err
-		}
-		beside, err := b.timeWithSiblingHeld(runner, w)
+		measured, err := b.leastTime(runner, w)
 		if err != nil {
 			return err
 		}
@@ -64,13 +59,31 @@ func (b bench) kernels() error {
 		if err != nil {
 			return err
 		}
-		measured, simulated := min(alone, beside), result.Launches[len(result.Launches)-1].Seconds
+		simulated := result.Launches[len(result.Launches)-1].Seconds
 		miss := 100 * (simulated/measured - 1)
 		sum += math.Abs(miss)
 		fmt.Printf("| `%s` | `%s` | %.0f | %.0f | %+.0f%% |\n", c.name, c.params, measured*1e6, simulated*1e6, miss)
 	}
 	fmt.Printf("\nMean absolute error: %.0f%%\n", sum/float64(len(cases)))
 	return nil
+}
+
+// leastTime is over several processes, since what else runs on the core changes slowly.
+func (b bench) leastTime(runner *oracle.Runner, w *workloads.Workload) (float64, error) {
+	w.Launches[0].Repeat = repeats
+	least := math.Inf(1)
+	for i := range processes {
+		measure := b.timeOnPoCL
+		if i%2 == 1 {
+			measure = b.timeWithSiblingHeld
+		}
+		seconds, err := measure(runner, w)
+		if err != nil {
+			return 0, err
+		}
+		least = min(least, seconds)
+	}
+	return least, nil
 }
 
 func (b bench) timeWithSiblingHeld(runner *oracle.Runner, w *workloads.Workload) (float64, error) {

@@ -31,9 +31,11 @@ devices:
       load:            {ports: p2 p3, latency: 0}
       store:           {ports: p4, latency: 0}
     compiler:
-      vectorise: without_loops  # from PoCL's machine code, as is the next
+      vectorise: without_loops  # from PoCL's machine code, as are the next two
       forgets_at_barriers: true
-      element: 10               # probe: a gather of 8 takes 29 cycles on three ports
+      masks_branches: true
+      element: 10               # probe: a gather of 8 takes 27 cycles, here on three ports
+      wide_element: 20          # probe: one of 4 takes as long
       function: 24
       pipe: 10
     dispatch:

@@ -17,12 +17,13 @@ static double gigahertz(void) {
     return N * CYCLES / LEAST(200, for (int i = 0; i < N; i++) { x *= x; __asm__ volatile("" : "+r"(x)); });
 }
 
-static double gather(void) {
+static double gather(int wide) {
     enum { N = 1000 };
     int *table = allocate(256);
-    __m256i indices = _mm256_set_epi32(0, 9, 18, 27, 36, 45, 54, 63), sum = indices;
+    __m256i indices = wide ? _mm256_set_epi64x(0, 18, 36, 54) : _mm256_set_epi32(0, 9, 18, 27, 36, 45, 54, 63), sum = indices;
     return LEAST(3000, for (int i = 0; i < N; i++) {
-        sum ^= _mm256_i32gather_epi32(table, indices, sizeof *table);
+        sum ^= wide ? _mm256_castsi128_si256(_mm256_i64gather_epi32(table, indices, sizeof *table))
+                    : _mm256_i32gather_epi32(table, indices, sizeof *table);
         __asm__ volatile("" : "+x"(indices), "+x"(sum));
     }) / N;
 }
@@ -92,7 +93,7 @@ int main(int argc, char **argv) {
     printf("clock: %.2f GHz\n", ghz);
     printf("reading the time: %.0f ns\n", LEAST(1000, ));
     printf("atomic: %.1f cycles\n", LEAST(50, for (int i = 0; i < 1000; i++) ball += 2) / 1000 * ghz);
-    printf("a gather of 8: %.1f cycles\n", gather() * ghz);
+    printf("a gather of 8, and of 4 by 64-bit offsets: %.1f and %.1f cycles\n", gather(0) * ghz, gather(1) * ghz);
     printf("a line between cores: %.0f cycles\n\n", move * ghz);
     printf("%8s %12s %10s\n", "KiB", "load, cycles", "read, GB/s");
     for (size_t kib = 16; kib <= 65536; kib *= kib < 1024 ? 4 : 2)
