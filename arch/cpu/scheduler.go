@@ -109,9 +109,9 @@ func (t *thread) retireGroup(now sim.Time) bool {
 }
 
 // leave frees the thread once all that it has issued is complete.
-func (t *thread) leave(now sim.Time) bool {
+func (t *thread) leave(now sim.Time) {
 	if !t.drain() || !t.inTurn(now) {
-		return false
+		return
 	}
 	l := t.launch
 	if t.group != nil {
@@ -123,5 +123,4 @@ func (t *thread) leave(now sim.Time) bool {
 		l.end()
 	}
 	t.cpu.rouse() // itself among them, so that an empty core is preferred
-	return false
 }

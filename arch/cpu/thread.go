@@ -106,7 +106,8 @@ func (t *thread) Wake() {
 		case retiring:
 			going = t.retireGroup(now)
 		case leaving:
-			going = t.leave(now)
+			t.leave(now)
+			return
 		case idle:
 			going = t.take(now)
 		}

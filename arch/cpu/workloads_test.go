@@ -2,8 +2,10 @@ package cpu_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 
@@ -57,6 +59,34 @@ func TestAPipesPacketsMoveBetweenCoresAndNotBetweenSiblings(t *testing.T) {
 	}
 	near(t, "two cores", transfers("devices.cpu.threads_per_core=1"), lines, 0.1)
 	near(t, "one core", transfers("devices.cpu.cores=1"), 0, 0)
+}
+
+func TestAPipeFromACPUToAGPUMovesEveryLineThroughWhatTheyShare(t *testing.T) {
+	const lines = 16384 * 16 / 64
+	source, err := os.ReadFile("../../workloads/builtin/stream.cl")
+	check(t, err)
+	w, err := workloads.Load(write(t, string(source), `buffers:
+  sent: {type: uint, count: 1}
+  received: {type: uint, count: 1}
+  count: {type: uint, count: 1}
+pipes: {link: {size: 1MiB}}
+launches:
+  - {kernel: produce, device: cpu, queue: a, global: [256], local: [64], args: [link, 16384, sent]}
+  - {kernel: consume, device: gpu, queue: b, global: [256], local: [64], args: [link, 16384, received, count]}
+expect: {count: {values: [16384]}, received: {same_as: sent}}`))
+	check(t, err)
+	for shared, written := range map[string]float64{"l3": 0, "main": 64 * lines} {
+		hw, err := configs.Load(preset)
+		check(t, err)
+		other, err := configs.Load("r9nano")
+		check(t, err)
+		other.Devices[0].Next = shared
+		hw.Devices = append(hw.Devices, other.Devices[0])
+		outcome, err := workloads.Run(context.Background(), w, hw, host.Options{})
+		check(t, err)
+		near(t, "transfers out of the L2s, to "+shared, float64(outcome.Result.Totals.Caches[1].Transfers), lines, 0.05)
+		near(t, "bytes written to DRAM, sharing "+shared, float64(outcome.Result.Summary.DRAMWriteBytes), written, 0.05)
+	}
 }
 
 func TestTwoRunsGiveTheSameResultWhoseLinesSumToTheLaunch(t *testing.T) {

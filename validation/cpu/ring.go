@@ -64,19 +64,22 @@ func (b bench) simulatedRing(kib int) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	result, err := b.simulate(w, configs.Setting{Key: "devices.cpu.compiler.vectorise", Value: "always"})
+	result, err := b.simulate(w, // the C is vectorised by hand, and not by PoCL
+		configs.Setting{Key: "devices.cpu.compiler.vectorise", Value: "always"},
+		configs.Setting{Key: "devices.cpu.compiler.forgets_at_barriers", Value: "false"},
+		configs.Setting{Key: "devices.cpu.compiler.masks_branches", Value: "false"})
 	if err != nil {
 		return 0, err
 	}
 	return chunks * 1024 / result.Summary.Seconds / 1e9, nil
 }
 
-// knee is the last size at which the rate falls through half-way between its best and that of the
-// largest ring. It is NaN if the largest is the best.
+// knee is the last size at which the rate falls through half-way between the median and that of the
+// largest ring, or NaN if it never does.
 func knee(sizes []int, rates []float64) float64 {
-	level := (slices.Max(rates) + rates[len(rates)-1]) / 2
+	level := (slices.Sorted(slices.Values(rates))[len(rates)/2] + rates[len(rates)-1]) / 2
 	for i := len(rates) - 2; i >= 0; i-- {
-		if rates[i] > level {
+		if rates[i] > level && rates[i+1] <= level {
 			part := (rates[i] - level) / (rates[i] - rates[i+1])
 			return float64(sizes[i]) * math.Pow(float64(sizes[i+1])/float64(sizes[i]), part)
 		}
