@@ -67,7 +67,7 @@ caches:
     prefetch: {streams: 32, distance: 20, degree: 2, page: 4KiB} # estimate
   l3:
     next: main
-    size: 11MiB                 # probe: other tenants leave 8 to 16 MiB of the 35.75 in sysfs
+    size: 11MiB                 # estimate: the probe finds 2 to 16 MiB of the 35.75 in sysfs left by other tenants
     ways: 11
     line: 64
     banks: 8                    # estimate
