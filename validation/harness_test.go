@@ -44,10 +44,13 @@ type machine struct {
 	width  int
 }
 
-var h100, r9nano, arria10 = machine{"h100", 32}, machine{"r9nano", 64}, machine{"arria10", 1}
+var (
+	h100, r9nano = machine{"h100", 32}, machine{"r9nano", 64}
+	arria10, i7  = machine{"arria10", 1}, machine{"i7-4510u", 8}
+)
 
 func eachMachine(t *testing.T, test func(t *testing.T, g machine)) {
-	for _, g := range []machine{h100, r9nano, arria10} {
+	for _, g := range []machine{h100, r9nano, arria10, i7} {
 		t.Run(g.preset, func(t *testing.T) { test(t, g) })
 	}
 }
