@@ -9,7 +9,7 @@ import (
 	"clsim/sim"
 )
 
-// A Link, such as PCIe, joins a memory to the host. Only copies cross it.
+// A Link joins a memory to the host, as PCIe does. Only copies cross it.
 type Link struct {
 	Bandwidth Rate     `json:"bandwidth"` // each way
 	Latency   sim.Time `json:"latency"`   // one way, with the cost of starting a copy

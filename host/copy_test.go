@@ -14,7 +14,7 @@ import (
 )
 
 // newTrio has two GPUs that share the host's memory, on different clocks, and one behind a link of 1 GB/s.
-func newTrio(t *testing.T, options Options) *rig {
+func newTrio(t *testing.T) *rig {
 	t.Helper()
 	r, path := &rig{t: t}, filepath.Join(t.TempDir(), "trio.yaml")
 	r.must(os.WriteFile(path, []byte(`
@@ -32,7 +32,7 @@ memories:
 `), 0o666))
 	hw, err := configs.Load(path)
 	r.must(err)
-	r.Machine, err = NewMachine(hw, options)
+	r.Machine, err = NewMachine(hw, Options{})
 	r.must(err)
 	return r
 }
@@ -66,7 +66,7 @@ func took(t *testing.T, e *Event, microseconds float64) {
 
 func TestACopyTakesItsLinksLatencyAndBandwidthEachWay(t *testing.T) {
 	const size = 500_000
-	r := newTrio(t, Options{})
+	r := newTrio(t)
 	a, b, data := r.buffer(size/4), r.buffer(size/4), make([]byte, size)
 	down, up := r.event(r.on("far").Write(a, data)), r.event(r.on("far").Read(b, make([]byte, size)))
 	r.finish()
@@ -81,7 +81,7 @@ func TestACopyTakesItsLinksLatencyAndBandwidthEachWay(t *testing.T) {
 }
 
 func TestAFillRunsNearTheSpeedOfDRAM(t *testing.T) {
-	r := newTrio(t, Options{})
+	r := newTrio(t)
 	r.event(r.on("far").Fill(r.buffer(1<<18), []byte{1}))
 	if c := r.finish().Copies[0]; float64(c.Bytes)/c.Seconds < 0.8*14.4e9 || float64(c.Bytes)/c.Seconds > 14.4e9 {
 		t.Errorf("%+v", c)
@@ -96,7 +96,7 @@ func moves(result *Result) (text string) {
 }
 
 func TestABufferMovesOnlyWhenTheDevicesCopyIsStale(t *testing.T) {
-	r := newTrio(t, Options{})
+	r := newTrio(t)
 	in, _ := r.NewBuffer("in", 256)
 	out, _ := r.NewBuffer("out", 256)
 	in.StartOnHost()
@@ -114,7 +114,7 @@ func TestABufferMovesOnlyWhenTheDevicesCopyIsStale(t *testing.T) {
 }
 
 func TestHalvesOfABufferGoToTwoDevicesAtOnce(t *testing.T) {
-	r := newTrio(t, Options{})
+	r := newTrio(t)
 	whole := r.buffer(2048)
 	whole.StartOnHost()
 	near := r.enqueue(r.on("a"), r.launch("add", 1024, r.sub(whole, 0, 4096), uintArg(1)))
@@ -127,7 +127,7 @@ func TestHalvesOfABufferGoToTwoDevicesAtOnce(t *testing.T) {
 }
 
 func TestAPipeJoinsOnlyDevicesThatShareAMemory(t *testing.T) {
-	r := newTrio(t, Options{})
+	r := newTrio(t)
 	link, sum := r.pipe("link", 64), r.buffer(1)
 	r.enqueue(r.on("a"), r.launch("produce", 256, link))
 	_, err := r.on("far").Enqueue(r.launch("consume", 256, link, sum))
@@ -145,7 +145,7 @@ func TestAPipeJoinsOnlyDevicesThatShareAMemory(t *testing.T) {
 }
 
 func TestADeviceThatWaitsForASlowCopyIsNotDeadlocked(t *testing.T) {
-	r := newTrio(t, Options{})
+	r := newTrio(t)
 	flag := r.buffer(50_000)
 	r.enqueue(r.on("far"), r.launch("await", 1, flag))
 	write := r.event(r.on("far").Write(flag, bytes.Repeat([]byte{1}, 200_000)))
@@ -219,7 +219,7 @@ func TestReleasedMemoryIsUsedAgainOnceItsCommandsHaveEnded(t *testing.T) {
 }
 
 func TestAKernelFollowsAPointerStoredInABuffer(t *testing.T) {
-	r := newTrio(t, Options{})
+	r := newTrio(t)
 	p, err := Build(Source{Files: []File{{Name: "k.cl", Text: "kernel void k(global uint *global *p) { **p = 7; }"}}, Options: "-cl-std=CL2.0"})
 	r.must(err)
 	own := make([]byte, 64)

@@ -63,6 +63,7 @@ func (r *reader) ranges(l *Launch) {
 var (
 	identifier = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
 	word       = regexp.MustCompile(`[\pL_][\pL\d_]*`)
+	expansion  = regexp.MustCompile(`\$\{[^}]*\}`)
 )
 
 func (r *reader) arg(n *yamlfile.Node) Arg {

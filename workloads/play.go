@@ -11,6 +11,7 @@ import (
 	"clsim/internal/scalar"
 	"clsim/internal/yamlfile"
 	"clsim/mem"
+	"clsim/sim"
 )
 
 const (
@@ -18,15 +19,16 @@ const (
 	// needs little memory.
 	batch         = 2048
 	bytesPerPlace = 16 << 10  // of a write's data, which count as one more command
-	maxIdle       = 1_000_000 // iterations in a row in which no step runs
+	maxIdle       = 1_000_000 // iterations in a row in which no time passes
 )
 
 // A pace is how far the host has run ahead of the machine.
 type pace struct {
-	commands, due     int
-	earlier, current  map[*queue]*host.Event // the latest of each queue in the last two batches
-	stuck             bool                   // the latest wait found a deadlock
-	idle, lastCommand int
+	commands, due    int
+	earlier, current map[*queue]*host.Event // the latest of each queue in the last two batches
+	stuck            bool                   // the latest wait found a deadlock
+	idle             int
+	now              sim.Time // at the latest iteration
 }
 
 func (p *player) playSteps(ctx context.Context, steps []Step, scope formula.Scope) error {
@@ -137,10 +139,10 @@ func (p *player) blame(err error, l *Loop, iteration int) error {
 
 func (p *player) keepPace(ctx context.Context, loop *yamlfile.Node) error {
 	s := &p.pace
-	if s.idle++; s.lastCommand != s.commands {
-		s.idle, s.lastCommand = 0, s.commands
-	} else if s.idle > maxIdle {
-		return loop.Errorf("no step has run in %d iterations; check when and repeat", maxIdle)
+	if s.idle++; s.now != p.machine.Now() {
+		s.idle, s.now = 0, p.machine.Now()
+	} else if s.idle > maxIdle { // so the cycle limit would never come
+		return loop.Errorf("no step has taken any time in %d iterations; check when, repeat and while", maxIdle)
 	}
 	if s.commands < s.due+batch {
 		return nil

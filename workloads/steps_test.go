@@ -59,19 +59,20 @@ func TestHostStepsLeaveWhatAHostProgramWould(t *testing.T) {
 func TestAWrongHostStepIsRefusedWithItsLine(t *testing.T) {
 	const body = "loop: [{read: a}]"
 	for step, want := range map[string]string{
-		`{write: aa}`:                                         `did you mean "a"`,
-		`{wirte: a}`:                                          `did you mean "write"`,
-		`{write: a, values: [1, 2, 3, 4, 5]}`:                 "room for 4",
-		`{read: a, offset: 3, count: 2}`:                      "goes past the 4 elements",
-		`{read: a, device: cpu}`:                              `no device "cpu"`,
-		`{read: a, after: nobody}`:                            "no earlier launch",
-		`{` + body + `}`:                                      "needs repeat",
-		`{` + body + `, repeat: 2, while: a}`:                 "exclude each other",
-		`{` + body + `, repeat: 2, index: a}`:                 "already named a",
-		`{` + body + `, repeat: 2, swap: [a, wide]}`:          "must be alike",
-		`{loop: [], while: a}`:                                "no steps",
-		`{loop: [{read: a, offset: i}], repeat: 5, index: i}`: "goes past",
-		`{loop: [{read: a, when: 0}], repeat: 1e9}`:           "no step has run",
+		`{write: aa}`:                                                 `did you mean "a"`,
+		`{wirte: a}`:                                                  `did you mean "write"`,
+		`{write: a, values: [1, 2, 3, 4, 5]}`:                         "room for 4",
+		`{read: a, offset: 3, count: 2}`:                              "goes past the 4 elements",
+		`{read: a, device: cpu}`:                                      `no device "cpu"`,
+		`{read: a, after: nobody}`:                                    "no earlier launch",
+		`{` + body + `}`:                                              "needs repeat",
+		`{` + body + `, repeat: 2, while: a}`:                         "exclude each other",
+		`{` + body + `, repeat: 2, index: a}`:                         "already named a",
+		`{` + body + `, repeat: 2, swap: [a, wide]}`:                  "must be alike",
+		`{loop: [{write: a, file: "${i}.csv"}], repeat: 2, index: i}`: "cannot depend",
+		`{loop: [], while: a}`:                                        "no steps",
+		`{loop: [{read: a, offset: i}], repeat: 5, index: i}`:         "goes past",
+		`{loop: [{read: a, when: 0}], repeat: 1e9}`:                   "no step has taken any time",
 	} {
 		withSteps(t, "["+step+"]")
 		w, err := Load("w.yaml")
@@ -82,9 +83,9 @@ func TestAWrongHostStepIsRefusedWithItsLine(t *testing.T) {
 	}
 }
 
-func preset(t *testing.T, name string, settings ...configs.Setting) *configs.Hardware {
+func preset(t *testing.T, name string) *configs.Hardware {
 	t.Helper()
-	hw, err := configs.Load(name, settings...)
+	hw, err := configs.Load(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,5 +145,17 @@ func TestBFSFindsTheDistancesThatAQueueDoes(t *testing.T) {
 	}
 	if !slices.Equal(ints(o.Bytes("levels")), want) || o.Result.Totals.Launches != int(slices.Max(want))+1 {
 		t.Errorf("the levels differ, or %d launches are not one for each", o.Result.Totals.Launches)
+	}
+}
+
+// Sweeps tell workloads apart by their JSON, with the params left out.
+func TestStepsThatDifferOnlyInLaterIterationsAreRecordedApart(t *testing.T) {
+	seen := map[string]bool{}
+	for _, c := range [][2]string{{"i * n", "2"}, {"i * n", "3"}, {"i * i * n", "3"}} {
+		withSteps(t, "[{loop: [{write: a, init: "+c[0]+"}], repeat: 3, index: i}]\nparams: {n: "+c[1]+"}")
+		seen[toJSON(t, load(t, "w.yaml").Steps)] = true
+	}
+	if len(seen) != 3 {
+		t.Errorf("the records are %v", seen)
 	}
 }

@@ -15,6 +15,7 @@ import (
 const (
 	busyDRAM      = 0.6 // of the peak; refresh and row misses keep real streams under about 0.9
 	mostlyLaunch  = 0.5
+	mostlyCopies  = 0.5
 	waitsOnPipes  = 0.3
 	oftenFull     = 0.1
 	stalledLoop   = 0.3
@@ -30,6 +31,16 @@ func (r *run) bottleneck() string {
 		return r.deadlock()
 	case host.Fault, host.Limit:
 		return fmt.Sprintf("The run stopped early, with status %s, so its counters name no bottleneck.", r.Summary.Status)
+	}
+	var copying float64
+	for _, c := range r.Copies {
+		if c.Measured {
+			copying += c.Seconds
+		}
+	}
+	if all := r.Totals.SecondsWithCopies; copying > mostlyCopies*all {
+		return fmt.Sprintf("The bottleneck is copying: moving %s takes %s, of %s from the first launch or copy to the last.",
+			human.Bytes(r.Totals.CopiedBytes), human.Seconds(min(copying, all)), human.Seconds(all))
 	}
 	for _, m := range r.Totals.Memories {
 		if m.Load != nil && m.Bandwidth != nil && *m.Load >= busyDRAM {

@@ -15,7 +15,10 @@ const rowHeight, labelWidth = 19, 110
 // measuredStyle is grey, which no state of the breakdown has.
 const measuredStyle = 6
 
-// A stretch is one launch, or several that are too close to tell apart.
+// mostCopyRows is the rows, launches' included, beyond which copies share one.
+const mostCopyRows = 16
+
+// A stretch is one launch or copy, or several that are too close to tell apart.
 type stretch struct {
 	start, end float64 // seconds
 	first      *host.LaunchResult
@@ -37,8 +40,8 @@ func (s stretch) style() (style int, note string) {
 
 // stretchOf needs no clock but for an empty launch, since a launch has its cycles and its seconds.
 func (r *run) stretchOf(l *host.LaunchResult) stretch {
-	period := cmp.Or(fraction(l.Seconds, float64(*l.EndCycle-*l.StartCycle)), fraction(1, float64(r.Summary.ClockHz)))
-	return stretch{float64(*l.StartCycle) * period, float64(*l.EndCycle) * period, l, 1}
+	period := cmp.Or(fraction(l.Seconds, float64(cmp.Or(l.SummedCycles, *l.EndCycle-*l.StartCycle))), fraction(1, float64(r.Summary.ClockHz)))
+	return stretch{float64(*l.StartCycle) * period, float64(*l.EndCycle) * period, l, max(l.Count, 1)}
 }
 
 func (r *run) timeline(fold func(string) string) section {
@@ -57,6 +60,17 @@ func (r *run) timeline(fold func(string) string) section {
 			s := r.stretchOf(l)
 			rows[name], end = append(rows[name], s), max(end, s.end)
 		}
+	}
+	for _, c := range r.Copies {
+		name := c.Kind + " " + c.Buffer
+		if _, seen := rows[name]; !seen && len(names) >= mostCopyRows {
+			name = "other copies"
+		}
+		if _, seen := rows[name]; !seen {
+			names = append(names, name)
+		}
+		s := stretch{c.StartSeconds, c.EndSeconds, &host.LaunchResult{Ended: true, Measured: c.Measured}, c.Count}
+		rows[name], end = append(rows[name], s), max(end, s.end)
 	}
 	if len(names) == 0 {
 		return section{}
@@ -96,8 +110,8 @@ func merge(all []stretch, unit float64) (merged []stretch) {
 			last := &merged[n]
 			a, _ := last.style()
 			b, _ := s.style()
-			if a == b && (s.start < last.end-unit || s.start < last.end+unit && s.end-s.start < 2*unit) {
-				last.end, last.launches = max(last.end, s.end), last.launches+1
+			if a == b && (s.start < last.end-unit || s.start < last.end+unit && s.end-s.start < 2*unit*float64(s.launches)) {
+				last.end, last.launches = max(last.end, s.end), last.launches+s.launches
 				continue
 			}
 		}

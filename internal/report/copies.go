@@ -28,9 +28,13 @@ func copyTable(r *host.Result) string {
 	}
 	var body []table.Row
 	for _, c := range rows {
+		bandwidth := none
+		if c.Seconds > 0 {
+			bandwidth = human.Bandwidth(float64(c.Bytes) / c.Seconds)
+		}
 		body = append(body, table.Row{
 			c.Kind + " " + label(c.Buffer, nameWidth), label(cmp.Or(c.From, none), 12), label(cmp.Or(c.To, none), 12),
-			number(c.Count), human.Bytes(c.Bytes), human.Seconds(c.Seconds), human.Bandwidth(float64(c.Bytes) / c.Seconds),
+			number(c.Count), human.Bytes(c.Bytes), human.Seconds(c.Seconds), bandwidth,
 		})
 	}
 	if len(body) == 0 {

@@ -31,13 +31,18 @@ func Text(workload, hardware string, r *host.Result) string {
 		heading += ", " + human.Count(s.WaveInstructions, "wavefront instruction")
 	} else {
 		heading += "\nThe FPGA's clock is assumed: synthesis sets it for each design."
-		caches = slices.DeleteFunc(slices.Clone(caches), func(c host.CacheResult) bool { return c.CacheCounters == mem.CacheCounters{} })
+		caches = slices.DeleteFunc(slices.Clone(caches), idle)
+	}
+	if used := slices.DeleteFunc(slices.Clone(caches), idle); len(used) > 0 { // others are an idle device's
+		caches = used
 	}
 	return paragraphs(
 		heading, launchTable(waves), waveTable(waves), pipelineTable(pipelines), loopTable(r.Launches),
 		copyTable(r), cacheTable(caches), memoryTable(r.Totals.Memories), pipeTables(r), ramTable(r.RAM),
 	) + "\n"
 }
+
+func idle(c host.CacheResult) bool { return c.CacheCounters == mem.CacheCounters{} }
 
 func paragraphs(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
