@@ -55,7 +55,7 @@ func execute() (err error) {
 	}()
 	root := &cobra.Command{
 		Use:     "clsim",
-		Short:   "Run OpenCL kernels, pipes included, on a timed model of a GPU or an FPGA",
+		Short:   "Run OpenCL kernels, pipes included, on a timed model of a GPU, a CPU or an FPGA",
 		Example: "  clsim run stream -c r9nano\n  clsim list",
 		Version: host.Version(),
 

@@ -32,8 +32,11 @@ func (r *run) source() section {
 
 func (r *run) listing(name string, lines []host.Line, cycles sim.Cycle) table {
 	t := table{Caption: name, Head: []string{"Line", "", "Share", "Cycles", "Instructions"}, TextColumns: 2, Code: true}
-	for _, c := range r.Totals.Caches {
-		t.Head = append(t.Head, c.Name+" misses")
+	var levels []int // the caches in which any line misses
+	for i, c := range r.Totals.Caches {
+		if slices.ContainsFunc(lines, func(l host.Line) bool { return i < len(l.ReadMisses) && l.ReadMisses[i] > 0 }) {
+			levels, t.Head = append(levels, i), append(t.Head, c.Name+" misses")
+		}
 	}
 	t.Head = append(t.Head, "DRAM")
 
@@ -70,8 +73,8 @@ func (r *run) listing(name string, lines []host.Line, cycles sim.Cycle) table {
 			next.Cells = append(next.Cells, percent(line.Cycles, cycles), human.Int(line.Cycles), human.Int(line.Instructions))
 			all := make([]int64, len(r.Totals.Caches))
 			copy(all, line.ReadMisses)
-			for _, misses := range all {
-				next.Cells = append(next.Cells, unlessZero(misses, human.Int))
+			for _, level := range levels {
+				next.Cells = append(next.Cells, unlessZero(all[level], human.Int))
 			}
 			next.Cells = append(next.Cells, unlessZero(int64(line.DRAMBytes), human.Bytes))
 		}
