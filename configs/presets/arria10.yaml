@@ -74,6 +74,7 @@ memories:
     channels: 2                 # [1], the board's banks
     interleave: 1KiB            # [7]
     latency: 250ns              # estimate
+    link: {bandwidth: 6GB/s, latency: 10us} # estimates, for PCIe 3.0 x8
 
 # 1. zohourih/FPGAMemBench, commit 14b8a34.
 # 2. pc2/HPCC_FPGA, commit c7a0663.
