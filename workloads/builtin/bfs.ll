@@ -179,7 +179,7 @@ attributes #6 = { convergent nobuiltin nounwind "no-builtins" }
 !llvm.ident = !{!7}
 
 !0 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !1, producer: "Debian clang version 19.1.7 (3~deb12u1)", isOptimized: true, runtimeVersion: 0, emissionKind: LineTablesOnly, splitDebugInlining: false, nameTableKind: None)
-!1 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "1652edf2d865995b6fc73a03d8cfdefb")
+!1 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "e0e02853a20e6266ca4b9a7686dfe8e0")
 !2 = !{i32 7, !"Dwarf Version", i32 5}
 !3 = !{i32 2, !"Debug Info Version", i32 3}
 !4 = !{i32 1, !"wchar_size", i32 4}

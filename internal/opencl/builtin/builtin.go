@@ -15,6 +15,7 @@ type Call struct {
 	Name   string // as in LLVM: Itanium-mangled, or plain like printf and __read_pipe_2
 	Args   []Arg
 	Result Shape
+	Images []Image // all that the kernel takes
 }
 
 // Shape is a scalar or vector type.
@@ -40,8 +41,8 @@ func Expand(b *ir.Builder, call Call) ([]*ir.Value, error) {
 	if overloads == nil {
 		return nil, refusal(name)
 	}
-	if strings.Contains(call.Name, "ocl_image") { // some block reads and writes
-		return nil, fmt.Errorf("%s is not supported: clsim has no %s", name, images)
+	if strings.Contains(call.Name, "ocl_image") && strings.Contains(name, "sub_group_block") {
+		return nil, fmt.Errorf("%s is not supported: clsim has no block accesses to images", name)
 	}
 	if first.letter == halfLetter && !first.pointer {
 		return nil, fmt.Errorf("%s on half values is not supported: use vload_half and compute in float", name)
@@ -78,26 +79,24 @@ var library = sync.OnceValue(func() table {
 	t := table{}
 	for _, addFamily := range []func(table){
 		addWorkItem, addSync, addAtomics, addCollectives, addIntelSubGroups, addPipes, addMemory, addPrintf,
-		addMath, addCommon, addGeometric, addInteger, addRelational, addConversions, addShuffles,
+		addMath, addCommon, addGeometric, addInteger, addRelational, addConversions, addShuffles, addImages,
 	} {
 		addFamily(t)
 	}
 	return t
 })
 
-const images = "images and samplers"
-
 // unsupported lists the features that are left out, with parts of their functions' names.
 var unsupported = []struct {
 	feature string
 	marks   []string
 }{
-	{images, []string{"read_image", "write_image", "get_image_", "__translate_sampler"}},
+	{"mipmaps or multi-sample images", []string{"get_image_num_"}},
 	{"device-side enqueue", []string{
 		"enqueue_kernel", "enqueue_marker", "get_kernel_", "ndrange_", "get_default_queue", "retain_event",
 		"release_event", "_user_event", "is_valid_event", "capture_event_profiling_info",
 	}},
-	{"half arithmetic", []string{"convert_half"}},
+	{"half arithmetic", []string{"convert_half", "read_imageh", "write_imageh"}},
 	{"sub-group extensions beyond cl_khr_subgroups and cl_intel_subgroups", []string{"sub_group_"}},
 }
 

@@ -13,7 +13,7 @@ import (
 
 func TestWhatIsUnsupportedIsRefusedByItsPlainName(t *testing.T) {
 	for symbol, want := range map[string]string{
-		"_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_i": "read_imagef is not supported: clsim has no images",
+		"_Z11read_imageh14ocl_image2d_ro11ocl_samplerDv2_i": "read_imageh is not supported: clsim has no half arithmetic",
 		"__enqueue_kernel_basic":                            "device-side enqueue",
 		"_Z17sub_group_shuffleij":                           "sub_group_shuffle is not supported",
 		"_Z4sqrtDh":                                         "sqrt on half values",

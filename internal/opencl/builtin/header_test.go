@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"clsim/internal/opencl/builtin/pixel"
 	"clsim/internal/opencl/ir"
 	"clsim/internal/opencl/llvm"
 )
@@ -15,7 +16,7 @@ import (
 func headerFunctions(t *testing.T, standard string) []*llvm.Function {
 	flags := []string{
 		"-x", "cl", "-cl-std=" + standard, "-target", "spir64", "-cl-no-stdinc", "-w", "-", "-o", "-", "-Xclang",
-		"-cl-ext=-all,+cl_khr_fp64,+cl_khr_subgroups,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics," +
+		"-cl-ext=-all,+cl_khr_3d_image_writes,+cl_khr_depth_images,+cl_khr_fp64,+cl_khr_subgroups,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics," +
 			"+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics," +
 			"+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics",
 	}
@@ -54,6 +55,11 @@ func shapeOf(t *llvm.Type) Shape {
 // expandShapes expands a call on unknown values, and checks the types of all that it builds.
 func expandShapes(t *testing.T, symbol string, result Shape, args []Shape) (*ir.Kernel, error) {
 	b, call := ir.NewBuilder(&ir.Kernel{}), Call{Name: symbol, Result: result}
+	for _, f := range pixel.Formats() {
+		if _, depth, _ := pixel.ShapeOf(imageType(symbol)); f.IsDepth() == depth && f.Type.Name == "unorm_int16" && len(call.Images) < 2 {
+			call.Images = append(call.Images, Image{TypeName: imageType(symbol), Format: f, Param: len(call.Images)})
+		}
+	}
 	for _, s := range args {
 		a := Arg{Shape: s, Space: ir.Generic}
 		for range s.Count {
@@ -100,7 +106,7 @@ func TestEveryFunctionOfClangsHeaderIsExpandedOrRefusedOnPurpose(t *testing.T) {
 		k, err := expandShapes(t, f.Name, shapeOf(f.Result), args)
 		if err != nil {
 			name, _ := demangle(f.Name)
-			if !refused[name] && !regexp.MustCompile(`no (images|device-side)`).MatchString(err.Error()) {
+			if !refused[name] && !regexp.MustCompile(`no (block accesses|device-side)`).MatchString(err.Error()) {
 				t.Errorf("%s: %v", f.Name, err)
 			}
 			refused[name] = true

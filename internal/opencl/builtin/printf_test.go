@@ -69,7 +69,7 @@ func TestAStringMayBeChosenAtRunTime(t *testing.T) {
 		yes := b.Add(ir.Value{Op: ir.OpVariable, Type: ir.I64, Var: variable})
 		chosen := b.Op(ir.OpSelect, ir.I64, b.Const(ir.Bool, uint64(cond)), yes, b.Offset(yes, 4))
 		args := []Arg{{Shape: sizeShape, Values: one(yes), Text: text("%s!").text}, {Shape: sizeShape, Values: one(chosen)}}
-		if _, err := Expand(b, Call{"printf", args, intShape}); err != nil {
+		if _, err := Expand(b, Call{Name: "printf", Args: args, Result: intShape}); err != nil {
 			t.Fatal(err)
 		}
 		var m machine

@@ -70,15 +70,16 @@ func flags(standard string) []string {
 	extensions := "-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_subgroups,+cl_intel_subgroups," +
 		"+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics," +
 		"+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics," +
-		"+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"
+		"+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_khr_3d_image_writes,+cl_khr_depth_images"
 	if standard >= "CL2.0" { // newer clangs ask for these even in 2.0
 		extensions += ",+__opencl_c_fp64,+__opencl_c_int64,+__opencl_c_pipes,+__opencl_c_generic_address_space," +
 			"+__opencl_c_program_scope_global_variables,+__opencl_c_subgroups,+__opencl_c_work_group_collective_functions," +
 			"+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst," +
-			"+__opencl_c_atomic_scope_device,+__opencl_c_atomic_scope_all_devices"
+			"+__opencl_c_atomic_scope_device,+__opencl_c_atomic_scope_all_devices," +
+			"+__opencl_c_images,+__opencl_c_read_write_images,+__opencl_c_3d_image_writes"
 	}
-	if standard == "CL2.0" { // part of that language: only the kernels that use them are refused
-		extensions += ",+__opencl_c_images,+__opencl_c_read_write_images,+__opencl_c_device_enqueue"
+	if standard == "CL2.0" { // part of that language: only the kernels that use it are refused
+		extensions += ",+__opencl_c_device_enqueue"
 	}
 	device := "200"
 	if standard == "CL3.0" {

@@ -2,7 +2,6 @@
 
 // clang's header claims extensions that clsim lacks. half stays legal, so that only the kernels
 // which compute with it are refused.
-#undef __IMAGE_SUPPORT__
 #undef cl_khr_fp16
 #undef cl_ext_float_atomics
 #undef cl_khr_extended_bit_ops

@@ -135,7 +135,7 @@ func TestKernelsKeepTheShapeOfTheirSource(t *testing.T) {
 		same("only the source's own kernels are refused", len(p.Refused), "5")
 		for name, want := range map[string]string{
 			"halves":    "shapes.cl:57: arithmetic on half",
-			"image":     "shapes.cl:59: the argument picture has the type image2d_t",
+			"queued":    "shapes.cl:59: the argument q is a queue_t",
 			"undefined": "shapes.cl:62: elsewhere is not defined",
 			"recursive": "shapes.cl:64: tree is recursive",
 			"enqueue":   "device-side enqueue",

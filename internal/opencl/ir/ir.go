@@ -13,6 +13,8 @@ package ir
 import (
 	"math"
 	"strconv"
+
+	"clsim/internal/opencl/builtin/pixel"
 )
 
 // Type is the type of a scalar. A value's bits are held in a uint64, zero-extended, except
@@ -131,6 +133,19 @@ type Param struct {
 	// "float" and 3. Element is empty for a struct.
 	Element string
 	Count   int
+
+	// Image is the type of an image, such as "image2d_t". It is a BufferPointer to its pixels, and
+	// Const if it is read_only.
+	Image     string
+	WriteOnly bool
+	Sampler   bool // a ByValue of no bytes
+	Hidden    bool // not in the source: after those that are comes each image's pixel.Layout
+}
+
+// A Binding is the format of an image argument, or the value of a sampler.
+type Binding struct {
+	Format  pixel.Format
+	Sampler pixel.Sampler
 }
 
 // A Kernel is one entry point.
@@ -147,6 +162,9 @@ type Kernel struct {
 	// RequiredSubGroup is intel_reqd_sub_group_size, or 0.
 	RequiredSubGroup int
 	Channels         []ChannelUse
+	// Bind is set if the kernel takes images or samplers. Such a kernel is not run itself: given a
+	// Binding for each argument, Bind makes one with code for just those formats and samplers.
+	Bind func([]Binding) (*Kernel, error)
 
 	SingleItem   bool // max_global_work_dim(0)
 	ComputeUnits int  // num_compute_units of a kernel that the host launches, or 0

@@ -23,7 +23,7 @@ func (d *design) autorun(s *symbol) (copies []*ir.Kernel, err error) {
 		if len(units) > 1 {
 			own = indexed(name, unit)
 		}
-		k, err := d.kernel(s, own, unit)
+		k, err := d.kernel(s, own, unit, nil)
 		if err != nil {
 			return nil, fmt.Errorf("%w (in the autorun kernel %s)", err, own)
 		}

@@ -36,7 +36,7 @@ func (f *frame) call(in *llvm.Instr) values {
 		return values{f.computeID(f.operand(in.Args[0])[0])}
 	}
 	f.refuseHalf(in)
-	call := builtin.Call{Name: callee.Name, Result: f.shape(in.Type)}
+	call := builtin.Call{Name: callee.Name, Result: f.shape(in.Type), Images: f.images}
 	for _, v := range in.Args {
 		arg := builtin.Arg{Shape: f.shape(v.Type), Values: f.operand(v)}
 		if v.Type.Kind == llvm.Pointer {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"clsim/internal/opencl/clang/dialect"
 	"clsim/internal/opencl/ir"
@@ -21,6 +22,7 @@ type design struct {
 	facts    map[[2]string][]fact // by subject and kind
 	channels []*ir.Channel
 	arrays   map[string]*array
+	binding  sync.Mutex // machines that share a program bind its kernels one at a time
 }
 
 // A fact is one of the constants that the dialect package appends to a program.

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"clsim/internal/opencl/builtin"
 	"clsim/internal/opencl/ir"
 	"clsim/internal/opencl/llvm"
 )
@@ -25,6 +26,9 @@ type translator struct {
 	active  []*llvm.Function // those being inlined
 	layouts map[*llvm.Type][]part
 	steps   int
+
+	bindings []ir.Binding // by argument; nil until a launch gives them
+	images   []builtin.Image
 }
 
 type refusal struct{ error }
@@ -43,16 +47,19 @@ func (t *translator) require(wellFormed bool) {
 }
 
 // kernel translates a kernel, or one copy of it.
-func (d *design) kernel(s *symbol, name string, unit []int) (*ir.Kernel, error) {
+func (d *design) kernel(s *symbol, name string, unit []int, bindings []ir.Binding) (*ir.Kernel, error) {
 	fn := s.function
 	k := &ir.Kernel{Name: name, Pos: position(fn.Meta["dbg"])}
 	for i := range k.RequiredGroup {
 		k.RequiredGroup[i] = fn.Meta["reqd_work_group_size"].Elem(i).Int()
 	}
 	k.RequiredSubGroup = fn.Meta["intel_reqd_sub_group_size"].Elem(0).Int()
-	t := &translator{Builder: ir.NewBuilder(k), design: d, unit: unit, layouts: map[*llvm.Type][]part{}}
+	t := &translator{Builder: ir.NewBuilder(k), design: d, unit: unit, bindings: bindings, layouts: map[*llvm.Type][]part{}}
 	if err := t.build(s); err != nil {
 		return nil, fmt.Errorf("%v: %w", t.Pos, err)
+	}
+	if bindings == nil && slices.ContainsFunc(k.Params, isOpaque) {
+		k.Bind = d.binder(s, name)
 	}
 	ir.Finish(k)
 	for _, v := range pipeCalls(k) {
@@ -81,6 +88,7 @@ func (t *translator) build(s *symbol) (err error) {
 		t.Kernel.Params = append(t.Kernel.Params, t.describe(s.function.Meta, i, p))
 		args = append(args, t.receive(i, p))
 	}
+	t.addLayouts()
 	t.inline(s, args)
 	t.Block.Pos = t.Pos
 	if err := ir.CheckValues(t.Kernel); err != nil {
@@ -113,7 +121,7 @@ func (t *translator) describe(meta llvm.Attachments, i int, p *llvm.Value) ir.Pa
 	case base == "queue_t":
 		t.refuse("the argument %s is a queue_t, and device-side enqueue is not supported", param.Name)
 	case strings.HasSuffix(base, "_t"):
-		t.refuse("the argument %s has the type %s, and images and samplers are not supported", param.Name, base)
+		t.describeImage(&param, base, about("access_qual"))
 	default:
 		param.Kind, param.Space, param.Const = ir.BufferPointer, ir.Space(p.Type.Space), slices.Contains(qualifiers, "const")
 		t.require(param.Space == ir.Global || param.Space == ir.Constant || param.Space == ir.Local)
@@ -142,6 +150,9 @@ func builtInType(name string) (element string, count, size int) {
 
 // receive reads argument i. A struct is copied to a private variable, since the kernel may change it.
 func (t *translator) receive(i int, p *llvm.Value) values {
+	if isOpaque(t.Kernel.Params[i]) {
+		return t.receiveImage(i)
+	}
 	read := func(offset int, typ ir.Type, a ir.Access) (elements values) {
 		for e := range a.Count {
 			elements = append(elements, t.Add(ir.Value{

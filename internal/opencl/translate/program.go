@@ -64,7 +64,7 @@ func Program(modules []*llvm.Module) (*ir.Program, error) {
 				return nil, err
 			}
 			program.Autorun = append(program.Autorun, copies...)
-		} else if k, err := d.kernel(s, name, nil); err != nil {
+		} else if k, err := d.kernel(s, name, nil, nil); err != nil {
 			program.Refused[name] = err
 		} else {
 			program.Kernels = append(program.Kernels, k)

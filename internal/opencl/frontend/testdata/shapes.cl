@@ -56,7 +56,7 @@ kernel void pragmas(global int *m, int n) {
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 kernel void halves(global half *h) { h[0] = h[1] * h[2]; }
 
-kernel void image(read_only image2d_t picture) {}
+kernel void queued(queue_t q) {}
 
 int elsewhere(int);
 kernel void undefined(global int *m) { m[0] = elsewhere(1); }
