@@ -22,6 +22,7 @@ type Event struct {
 	queuedAt, startedAt, endedAt sim.Time
 
 	buffers  []bufferUse
+	images   []*Image
 	gathered bool      // the moves that it needs have been started
 	transfer *transfer // of a copy
 

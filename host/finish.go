@@ -133,7 +133,7 @@ func (m *Machine) quiet() bool {
 // halt ends the run for good. Of several faults in one instant, the first is reported.
 func (m *Machine) halt(e *Event, fault error) {
 	if m.fault == nil {
-		message := fmt.Sprintf("fault in launch %s at cycle %s: %v", e.title(), human.Int(m.cycle()), fault)
+		message := fmt.Sprintf("fault in launch %s at cycle %s: %v", e.title(), human.Int(m.cycle()), e.explainImageFault(fault))
 		m.fault = &Failure{Status: Fault, Message: message}
 	}
 	m.pause()

@@ -28,7 +28,7 @@ type Launch struct {
 	Unmeasured            bool      // leave it out of the summary and totals, as for a warm-up
 }
 
-// An Arg is a kernel's argument: a *Buffer, a *Pipe, a Value or a Local. Nil is a null pointer.
+// An Arg is a kernel's argument: a *Buffer, a *Pipe, an *Image, a Sampler, a Value or a Local. Nil is a null pointer.
 type Arg interface{ describe() string }
 
 // A Value is the little-endian bytes of a scalar, vector or struct: Param.Size of them.
@@ -44,6 +44,10 @@ func (Local) describe() string   { return "local memory" }
 
 // prepare turns l into what the device runs, or says why it could never run.
 func (e *Event) prepare(l Launch) error {
+	l, err := e.bindImages(l)
+	if err != nil {
+		return err
+	}
 	m, call := e.queue.machine, &e.launch.Call
 	*call = exec.Call{Kernel: l.Kernel.code, Memory: m.memory, Output: m.options.Printf}
 	if l.MaxGroups < 0 {
@@ -58,8 +62,7 @@ func (e *Event) prepare(l Launch) error {
 	if err := e.bindArgs(l.Args); err != nil {
 		return err
 	}
-	err := e.findBuffers(l)
-	if err != nil {
+	if err := e.findBuffers(l); err != nil {
 		return err
 	}
 	if call.Variables, err = m.variablesOf(l.Kernel.program); err != nil {
@@ -150,17 +153,28 @@ func (e *Event) groups() int64 { return e.launch.Call.Groups() }
 func (e *Event) bindArgs(args []Arg) error {
 	call := &e.launch.Call
 	params := call.Kernel.Params
-	if len(args) != len(params) {
-		return fmt.Errorf("kernel %s takes %s but is given %d", call.Kernel.Name, human.Count(len(params), "argument"), len(args))
+	if err := checkCount(call.Kernel.Name, len(params), len(args)); err != nil {
+		return err
 	}
 	call.Args = make([]exec.Arg, len(args))
 	for i, p := range params {
 		var err error
 		if call.Args[i], err = e.queue.machine.bind(p, args[i]); err != nil {
-			return fmt.Errorf("argument %d (%s %s) %w", i+1, p.TypeName, p.Name, err)
+			return argumentError(i, p, err)
 		}
 	}
 	return nil
+}
+
+func checkCount(kernel string, params, args int) error {
+	if args != params {
+		return fmt.Errorf("kernel %s takes %s but is given %d", kernel, human.Count(params, "argument"), args)
+	}
+	return nil
+}
+
+func argumentError(i int, p ir.Param, err error) error {
+	return fmt.Errorf("argument %d (%s %s) %w", i+1, p.TypeName, p.Name, err)
 }
 
 var errForeign = errors.New("is not of this machine")

@@ -105,9 +105,10 @@ func (p *Program) Kernel(name string) (*Kernel, error) {
 
 // A Kernel is an entry point of a program.
 type Kernel struct {
-	program *Program
-	code    *ir.Kernel
-	written func() []bool // by parameter
+	program  *Program
+	code     *ir.Kernel
+	written  func() []bool // by parameter
+	variants sync.Map      // for the image formats and samplers that launches have given it
 }
 
 func (p *Program) newKernel(code *ir.Kernel) *Kernel {
@@ -122,11 +123,15 @@ type ParamKind uint8
 
 // The kinds of parameter, each with the [Arg] that it takes.
 const (
-	ValueParam     ParamKind = iota // a scalar, vector or struct: a Value
-	BufferParam                     // a global or constant pointer: a *Buffer, or nil
-	LocalParam                      // a local pointer: a Local
-	ReadPipeParam                   // a *Pipe
-	WritePipeParam                  // a *Pipe
+	ValueParam          ParamKind = iota // a scalar, vector or struct: a Value
+	BufferParam                          // a global or constant pointer: a *Buffer, or nil
+	LocalParam                           // a local pointer: a Local
+	ReadPipeParam                        // a *Pipe
+	WritePipeParam                       // a *Pipe
+	ReadImageParam                       // an *Image
+	WriteImageParam                      // an *Image
+	ReadWriteImageParam                  // an *Image
+	SamplerParam                         // a Sampler
 )
 
 // A Param is one of a kernel's parameters.
@@ -139,9 +144,10 @@ type Param struct {
 	Size int
 	// Element and Count describe a scalar or vector value with typedefs resolved: "uint" and 1,
 	// or "float" and 3. Element is empty for a struct.
-	Element string
-	Count   int
-	Depth   *int // a pipe's depth attribute, if it has one
+	Element   string
+	Count     int
+	Depth     *int   // a pipe's depth attribute, if it has one
+	ImageType string // an image's [ImageSpec.Type]; empty for any other kind
 }
 
 // Params are the kernel's parameters, in order.
@@ -150,12 +156,13 @@ func (k *Kernel) Params() []Param {
 		ir.ByValue: ValueParam, ir.BufferPointer: BufferParam, ir.LocalPointer: LocalParam,
 		ir.ReadPipe: ReadPipeParam, ir.WritePipe: WritePipeParam,
 	}
-	params := make([]Param, len(k.code.Params))
-	for i, p := range k.code.Params {
+	params := make([]Param, len(k.shownParams()))
+	for i, p := range k.shownParams() {
 		params[i] = Param{
 			Name: p.Name, TypeName: p.TypeName, Kind: kinds[p.Kind],
 			Size: p.Size, Element: p.Element, Count: p.Count,
 		}
+		params[i].describeImage(p)
 		if p.Depth != nil {
 			params[i].Depth = new(*p.Depth)
 		}

@@ -45,6 +45,10 @@ func (a *Arg) wrongKind(p host.Param) error {
 		wanted = "{local: BYTES}"
 	case host.ValueParam:
 		wanted = numbers(p.Count)
+	case host.ReadImageParam, host.WriteImageParam, host.ReadWriteImageParam:
+		wanted = "an image"
+	case host.SamplerParam:
+		wanted = "a sampler, such as {address: clamp, filter: linear}"
 	default:
 	}
 	found := "null"
@@ -55,6 +59,8 @@ func (a *Arg) wrongKind(p host.Param) error {
 		found = "the pipe " + a.Pipe
 	case a.Local != 0:
 		found = "local memory"
+	case a.Sampler != nil:
+		found = "a sampler"
 	case a.Values != nil:
 		found = numbers(len(a.Values))
 	}
@@ -76,11 +82,15 @@ func (a *Arg) check(p host.Param) error {
 		_, err := a.Bytes(p)
 		return err
 	case host.BufferParam:
-		suits = a.Buffer != "" || a.Pipe == "" && a.Local == 0 && a.Values == nil
+		suits = a.Buffer != "" || a.Pipe == "" && a.Local == 0 && a.Values == nil && a.Sampler == nil
 	case host.LocalParam:
 		suits = a.Local != 0
 	case host.ReadPipeParam, host.WritePipeParam:
 		suits = a.Pipe != ""
+	case host.ReadImageParam, host.WriteImageParam, host.ReadWriteImageParam:
+		suits = a.Buffer != ""
+	case host.SamplerParam:
+		suits = a.Sampler != nil
 	}
 	if !suits {
 		return a.wrongKind(p)

@@ -37,12 +37,17 @@ func (r *reader) buffer(n *yamlfile.Node) Buffer {
 	}
 	b.Contents = r.contents(keys, b.element)
 	r.bufferCount(&b, keys)
-	r.bufferInit(&b, keys)
+	r.bufferStart(&b, keys)
+	return b
+}
+
+// bufferStart reads what the buffer holds beyond its Contents, and where it is.
+func (r *reader) bufferStart(b *Buffer, keys fields) {
+	r.bufferInit(b, keys)
 	if keys["bank"] != nil {
 		b.Bank, b.bankAt = new(r.integer(keys["bank"], 0)), keys["bank"]
 	}
 	b.OnHost = r.choice(keys["start"], "device", "host") == "host"
-	return b
 }
 
 func (r *reader) bufferType(b *Buffer, n *yamlfile.Node) {
@@ -85,6 +90,8 @@ func (r *reader) bufferCount(b *Buffer, keys fields) {
 
 func (r *reader) checkGiven(b *Buffer, keys fields) {
 	switch given := b.scalarsGiven(); {
+	case b.Image != nil && (given > b.scalars() || b.File != nil && given < b.scalars() && keys["init"] == nil):
+		r.fail(b.Contents.at, "there are %d numbers, but the image's size and order make %d", given, b.scalars())
 	case given > b.scalars():
 		r.fail(b.Contents.at, "there are %d numbers, but count makes room for %d", given, b.scalars())
 	case b.File != nil && given < b.scalars() && keys["init"] == nil:

@@ -99,6 +99,13 @@ func (p *player) playLaunch(l *Launch, kernel *host.Kernel) error {
 		case a.Buffer != "":
 			u := p.usersOf(p.buffers[a.Buffer])
 			launch.Args[i], taken, after = p.buffers[a.Buffer], append(taken, u), append(after, u.copy)
+			if param.ImageType != "" {
+				if launch.Args[i], err = p.imageArg(&a, param); err != nil {
+					return err
+				}
+			}
+		case a.Sampler != nil:
+			launch.Args[i] = a.Sampler.arg()
 		case a.Pipe != "" && p.pipes[a.Pipe] == nil:
 			return a.at.Errorf("which pipe a launch takes cannot depend on a loop's index; write a launch for each, with when")
 		case a.Pipe != "":

@@ -7,7 +7,6 @@ import (
 
 	"clsim/internal/nearest"
 	"clsim/internal/yamlfile"
-	"clsim/mem"
 )
 
 const (
@@ -71,7 +70,7 @@ func (r *reader) arg(n *yamlfile.Node) Arg {
 	switch n.Kind {
 	case yamlfile.Null:
 	case yamlfile.Map:
-		a.Local = mem.Bytes(r.integer(r.require(n, r.fields(n, "local"), "local"), 1))
+		r.mapArg(&a)
 	case yamlfile.List:
 		for _, item := range n.Children {
 			a.Values = append(a.Values, r.number(item))

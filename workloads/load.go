@@ -33,7 +33,7 @@ func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
 	if file.Path != "" {
 		r.dir = filepath.Dir(file.Path)
 	}
-	keys := r.fields(file.Root, "description", "source", "options", "params", "buffers", "pipes", "launches", "expect")
+	keys := r.fields(file.Root, "description", "source", "options", "params", "buffers", "images", "pipes", "launches", "expect")
 	params := slices.Clone(r.named(keys["params"]))
 	r.declarePipes(keys["pipes"])
 	for _, setting := range settings {
@@ -46,6 +46,9 @@ func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
 	r.program(r.require(file.Root, keys, "source"), keys["options"])
 	for _, n := range r.named(keys["buffers"]) {
 		w.Buffers = append(w.Buffers, r.buffer(n))
+	}
+	for _, n := range r.named(keys["images"]) {
+		w.Buffers = append(w.Buffers, r.image(n))
 	}
 	r.readPipes()
 	r.launches(r.require(file.Root, keys, "launches"))

@@ -73,8 +73,9 @@ type Buffer struct {
 	Max  *Number `json:"max,omitempty"`
 	Seed int64   `json:"seed,omitempty"`
 	Contents
-	OnHost bool `json:"on_host,omitempty"` // it starts in the host's memory
-	Bank   *int `json:"bank,omitempty"`    // of an FPGA board's memory; other devices have none
+	OnHost bool   `json:"on_host,omitempty"` // it starts in the host's memory
+	Bank   *int   `json:"bank,omitempty"`    // of an FPGA board's memory; other devices have none
+	Image  *Image `json:"image,omitempty"`   // set for an entry under images
 
 	element    scalar.Type
 	lanes      int
@@ -124,10 +125,11 @@ type Launch struct {
 // An Arg is a kernel's argument. One with no field set is a null pointer. Where a param has the
 // name of a buffer or a pipe, Values is set too, and the kernel's parameter decides.
 type Arg struct {
-	Buffer string    `json:"buffer,omitempty"`
-	Pipe   string    `json:"pipe,omitempty"`
-	Local  mem.Bytes `json:"local,omitempty"`
-	Values []Number  `json:"values,omitempty"` // a number, or a vector's
+	Buffer  string    `json:"buffer,omitempty"`
+	Pipe    string    `json:"pipe,omitempty"`
+	Local   mem.Bytes `json:"local,omitempty"`
+	Values  []Number  `json:"values,omitempty"` // a number, or a vector's
+	Sampler *Sampler  `json:"sampler,omitempty"`
 
 	at *yamlfile.Node
 }
