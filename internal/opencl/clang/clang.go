@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"clsim/internal/textfile"
 )
 
 //go:embed prelude.h
@@ -40,14 +42,24 @@ func Path(dir, name string) string {
 
 // Read returns the file's text.
 func (f File) Read(dir string) ([]byte, error) {
-	if f.Text != nil {
-		return f.Text, nil
+	s, err := f.load(dir)
+	return s.text, err
+}
+
+// load decodes a file that has a byte-order mark or wide characters. Any other keeps its bytes, since
+// those in its strings are the program's data.
+func (f File) load(dir string) (s source, err error) {
+	if s = (source{f.Name, f.Text, f.Text == nil}); s.onDisk {
+		if s.text, err = os.ReadFile(Path(dir, f.Name)); err != nil {
+			return s, fmt.Errorf("cannot read the source %s: %w", f.Name, errors.Unwrap(err))
+		}
 	}
-	text, err := os.ReadFile(Path(dir, f.Name))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the source %s: %w", f.Name, errors.Unwrap(err))
+	if bytes.HasPrefix(s.text, []byte("\uFEFF")) || bytes.IndexByte(s.text, 0) >= 0 {
+		if text, err := textfile.Decode(s.text); err == nil {
+			s.text, s.onDisk = []byte(text), false
+		}
 	}
-	return text, nil
+	return s, nil
 }
 
 // A job is one program to compile.
@@ -80,11 +92,11 @@ func Compile(dir string, files []File, buildOptions string) ([]byte, error) {
 		return nil, err
 	}
 	for _, f := range files {
-		text, err := f.Read(dir)
+		s, err := f.load(dir)
 		if err != nil {
 			return nil, err
 		}
-		j.files = append(j.files, source{f.Name, text, f.Text == nil})
+		j.files = append(j.files, s)
 	}
 	if j.compiler, err = find(); err != nil {
 		return nil, err
@@ -169,7 +181,7 @@ func (j *job) quoted() (dirs []string) {
 func (j *job) arguments(standard string) []string {
 	args := append(flags(standard), j.args...)
 	for _, dir := range j.quoted() {
-		args = append(args, "-iquote"+dir)
+		args = append(args, "-iquote"+folder(dir))
 	}
 	return args
 }

@@ -130,10 +130,10 @@ func TestAMistakeInAChannelCallIsReportedOnce(t *testing.T) {
 
 func TestOnlyOpenCLsBuildOptionsPass(t *testing.T) {
 	o, err := parseOptions(`-D A=(1<<3) -DS='"a b"' -I @list -g -cl-opt-disable -cl-mad-enable -cl-std=CL1.2`)
-	if want := []string{"-DA=(1<<3)", `-DS="a b"`, "-I@list", "-cl-mad-enable"}; err != nil || !slices.Equal(o.args, want) || len(o.standards) != 1 {
+	if want := []string{"-DA=(1<<3)", `-DS="a b"`, "-I./@list", "-cl-mad-enable"}; err != nil || !slices.Equal(o.args, want) || len(o.standards) != 1 {
 		t.Errorf("got %q, %v; want %q", o, err, want)
 	}
-	for _, line := range []string{"-fplugin=p.so", "-Xclang -load", "-o out", "@list", "-Wp,-MD,out", "-cl-ext=+all", "-cl-std=c++", "-D", `-DA="`} {
+	for _, line := range []string{"-fplugin=p.so", "-Xclang -load", "-o out", "@list", "-D@list", "-U @list", "-include h", "-Wp,-MD,out", "-cl-ext=+all", "-cl-std=c++", "-D", `-DA="`} {
 		if _, err := parseOptions(line); err == nil {
 			t.Errorf("%s is allowed", line)
 		}

@@ -13,6 +13,7 @@ import (
 
 const (
 	oldestVersion = 14
+	newestGuess   = 28 // a newer clang is found too, if there is no other
 	remedy        = "install clang 14 or newer (on Debian or Ubuntu: apt install clang), or set CLSIM_CLANG to its path"
 )
 
@@ -53,6 +54,17 @@ func locate() (string, error) {
 	if path, err := exec.LookPath("clang"); err == nil {
 		return path, nil
 	}
+	// Trying the likely names costs far less than listing folders such as /usr/bin.
+	for version := newestGuess; version >= oldestVersion; version-- {
+		if path, err := exec.LookPath("clang-" + strconv.Itoa(version)); err == nil {
+			return path, nil
+		}
+	}
+	return search()
+}
+
+// search finds the newest clang-N on PATH, whatever its N.
+func search() (string, error) {
 	newest, found := 0, ""
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		for _, name := range namesIn(dir) {

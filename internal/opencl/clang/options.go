@@ -56,13 +56,24 @@ func (o *options) add(word string) error {
 		"-cl-fp32-correctly-rounded-divide-sqrt", "-cl-uniform-work-group-size":
 	default:
 		if dir, ok := strings.CutPrefix(word, "-I"); ok {
-			o.includes = append(o.includes, dir)
+			o.includes, word = append(o.includes, dir), "-I"+folder(dir)
+		} else if strings.HasPrefix(word, "-D@") || strings.HasPrefix(word, "-U@") { // see folder
+			return fmt.Errorf("the build option %q names no macro; a name cannot start with @", word)
 		} else if !strings.HasPrefix(word, "-D") && !strings.HasPrefix(word, "-U") {
 			return fmt.Errorf("%q is not an OpenCL build option; those are -D, -U, -I, -w, -Werror, -g and the standard's -cl-* options", word)
 		}
 	}
 	o.args = append(o.args, word)
 	return nil
+}
+
+// folder spells a folder for clang, whose driver hands an option's value on as a word of its own.
+// One that starts with @ would then be read as a file of further options.
+func folder(dir string) string {
+	if strings.HasPrefix(dir, "@") {
+		return "./" + dir
+	}
+	return dir
 }
 
 // flags are what every compilation is given.
@@ -101,5 +112,6 @@ func flags(standard string) []string {
 		"-fgnu89-inline", "-mllvm", "-inline-threshold=100000",
 		"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
 		"-fno-crash-diagnostics", "-fno-color-diagnostics",
+		"-Xclang", "-disable-pragma-debug-crash", // a crash would run a symboliser, and may leave a core file
 	}
 }
