@@ -107,6 +107,30 @@ func TestQueriesDepthImagesAndRunTimeChoicesWorkWithEveryClang(t *testing.T) {
 	}
 }
 
+func TestImagesWorkInOtherVersionsOfTheLanguageAndBesideChannels(t *testing.T) {
+	const source = `#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
+		#ifdef __IMAGE_SUPPORT__
+		channel float c __attribute__((depth(1)));
+		kernel void send(read_only image2d_t im) {
+			const sampler_t s = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+			write_channel_intel(c, read_imagef(im, s, (float2)1).x);
+		}
+		kernel void take(write_only image3d_t im) { write_imagef(im, (int4)0, (float4)read_channel_intel(c)); }
+		#endif`
+	for _, build := range [][2]string{{"clang-14", "CL3.0"}, {"clang-16", "CL1.2"}, {"clang-19", "CL3.0"}} {
+		t.Setenv("CLSIM_CLANG", build[0])
+		r := newImageRig(t, "arria10")
+		var err error
+		r.program, err = Build(Source{Files: []File{{Name: "k.cl", Text: source}}, Options: "-cl-std=" + build[1]})
+		r.must(err)
+		from, to := r.image(ImageSpec{Type: "2d", Format: redFloat, Width: 2, Height: 2}), r.image(ImageSpec{Type: "3d", Format: redFloat, Width: 1, Height: 1, Depth: 1})
+		setFloat(from.Buffer(), from.Offset(1, 1, 0), 12)
+		r.must(r.try("send", nil, from))
+		r.run("take", 1, to)
+		equal(t, fmt.Sprint("the mean with ", build), float(to.Buffer(), 0), 3)
+	}
+}
+
 func TestAnAccessOutsideAnImageWithNoSamplerIsAFault(t *testing.T) {
 	onGPUAndFPGA(t, func(t *testing.T, preset string) {
 		// Most of these lie within the buffer, in another row or in the gap after one.

@@ -143,6 +143,14 @@ func FuzzAnyTextGivesCheckedKernelsOrAnError(f *testing.F) {
 		switch i32 %j, label %l [ i32 1, label %e ]
 		e:`) + `%S = type { ptr, [2 x i32] }
 		@g = addrspace(2) constant %S { ptr getelementptr (i8, ptr @g, i64 4), [2 x i32] [i32 1, i32 2] }`)
+	f.Add(`target triple = "spir64"
+		define spir_kernel void @k(ptr addrspace(1) %i, ptr addrspace(2) %s, ptr addrspace(1) %m) !kernel_arg_base_type !0 {
+		%c = call <4 x float> @_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_f(ptr addrspace(1) %i, ptr addrspace(2) %s, <2 x float> zeroinitializer)
+		%d = call <4 x float> @_Z4fminDv4_ff(<4 x float> %c, float 1.0)
+		store <4 x float> %d, ptr addrspace(1) %m
+		ret void
+		}
+		!0 = !{!"image2d_t", !"sampler_t", !"float4*"}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		modules, err := llvm.Parse([]byte(text))
 		if err != nil {

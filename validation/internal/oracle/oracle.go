@@ -89,6 +89,8 @@ const (
 	bufferArg = iota
 	localArg
 	valueArg
+	imageArg
+	samplerArg
 )
 
 func (j *job) numbers(numbers ...int) {
@@ -154,6 +156,12 @@ func (j *job) launch(w *workloads.Workload, program *host.Program, l workloads.L
 		switch kind := params[i].Kind; {
 		case kind == host.BufferParam && buffer >= 0:
 			j.numbers(bufferArg, buffer)
+		case params[i].ImageType != "" && buffer >= 0 && w.Buffers[buffer].Image != nil:
+			j.numbers(imageArg, buffer)
+			j.image(w.Buffers[buffer].Image, params[i].ImageType)
+		case arg.Sampler != nil:
+			j.numbers(samplerArg)
+			j.sampler(arg.Sampler)
 		case kind == host.LocalParam:
 			j.numbers(localArg, int(arg.Local))
 		case kind == host.ValueParam:
@@ -168,4 +176,17 @@ func (j *job) launch(w *workloads.Workload, program *host.Program, l workloads.L
 		}
 	}
 	return nil
+}
+
+func (j *job) image(image *workloads.Image, imageType string) {
+	order, channelType := host.ImageFormat{Order: image.Order, Type: image.Type}.Codes()
+	objectTypes := map[string]int{"2d": 0x10F1, "3d": 0x10F2, "2d_array": 0x10F3, "1d": 0x10F4, "1d_array": 0x10F5}
+	j.numbers(int(order), int(channelType), objectTypes[imageType], len(image.Size))
+	j.numbers(image.Size...)
+}
+
+func (j *job) sampler(s *workloads.Sampler) {
+	flag := map[bool]int{true: 1}
+	address := slices.Index([]string{"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"}, s.Address)
+	j.numbers(flag[s.Normalized], address, flag[s.Filter == "linear"])
 }

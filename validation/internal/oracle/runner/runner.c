@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { BUFFER_ARG, LOCAL_ARG, VALUE_ARG };
+enum { BUFFER_ARG, LOCAL_ARG, VALUE_ARG, IMAGE_ARG, SAMPLER_ARG };
 
 typedef struct {
     size_t size;
@@ -73,12 +73,59 @@ static cl_program build(void) {
     return program;
 }
 
+// An image lasts for one launch, and is copied from its buffer and back.
+typedef struct {
+    cl_mem image, buffer;
+    size_t region[3];
+} Image;
+
+enum { MAX_IMAGES = 128 };
+static const size_t origin[3];
+static Image images[MAX_IMAGES];
+static size_t image_count;
+
+static cl_mem *image(void) {
+    require(image_count < MAX_IMAGES, "counting images");
+    Image *made = &images[image_count++];
+    made->buffer = buffers[number()];
+    cl_image_format format;
+    format.image_channel_order = number();
+    format.image_channel_data_type = number();
+    cl_image_desc desc = {.image_type = number()};
+    size_t *region = made->region;
+    region[1] = region[2] = 1;
+    desc.image_array_size = region[range(region) - 1];
+    desc.image_width = region[0], desc.image_height = region[1], desc.image_depth = region[2];
+    made->image = clCreateImage(context, 0, &format, &desc, NULL, &status);
+    check(status, "creating an image");
+    check(clEnqueueCopyBufferToImage(queue, made->buffer, made->image, 0, origin, region, 0, NULL, NULL), "filling an image");
+    return &made->image;
+}
+
+static void store_images(void) {
+    while (image_count > 0) {
+        Image *used = &images[--image_count];
+        check(clEnqueueCopyImageToBuffer(queue, used->image, used->buffer, origin, used->region, 0, 0, NULL, NULL), "storing an image");
+    }
+}
+
+static cl_sampler sampler(void) {
+    size_t normalized = number(), address = number(), linear = number();
+    cl_sampler made = clCreateSampler(context, normalized, CL_ADDRESS_NONE + address, CL_FILTER_NEAREST + linear, &status);
+    check(status, "creating a sampler");
+    return made;
+}
+
 static cl_int set_arg(cl_kernel kernel, cl_uint i) {
     switch (number()) {
     case BUFFER_ARG:
         return clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[number()]);
     case LOCAL_ARG:
         return clSetKernelArg(kernel, i, number(), NULL);
+    case IMAGE_ARG:
+        return clSetKernelArg(kernel, i, sizeof(cl_mem), image());
+    case SAMPLER_ARG:
+        return clSetKernelArg(kernel, i, sizeof(cl_sampler), &(cl_sampler){sampler()});
     }
     Blob value = blob();
     return clSetKernelArg(kernel, i, value.size, value.bytes);
@@ -95,6 +142,7 @@ static void launch(cl_program program) {
     while (repeats--)
         check(clEnqueueNDRangeKernel(queue, kernel, dimensions, has_offset ? offset : NULL, global,
                                      has_local ? local : NULL, 0, NULL, NULL), name);
+    store_images();
     check(clFinish(queue), name);
 }
 
