@@ -19,6 +19,7 @@ type action struct {
 	reads   bool
 	packet  []byte
 	failure failure
+	polled  []failure // by handle, for a non-blocking call that picks its pipe at run time
 	steps   *steppedCall
 }
 
@@ -34,6 +35,9 @@ func (b *body) newAction(code *pipeline.Action) action {
 		a.reads = ir.PipeCall(v.Imm) == ir.PipeRead || ir.PipeCall(v.Imm) == ir.PipeReserveRead
 		if ir.PipeCall(v.Imm) <= ir.PipeWrite {
 			a.packet = a.Effect.Packet(nil)
+		}
+		if a.Handle < 0 && !a.Blocking {
+			a.polled = make([]failure, len(l.Pipes))
 		}
 		if a.Handle >= 0 && a.isPlain(l.Pipes[a.Handle]) {
 			a.fifo = l.Pipes[a.Handle]

@@ -17,6 +17,7 @@ type token struct {
 	parent  *token // the iteration that runs its loop
 	last    bool   // no iteration follows it
 	inputs  uint64 // the run of the loop whose inputs are in the frame
+	period  uint64 // of the memory's watch, when it started
 
 	// While it runs an inner loop.
 	run     uint64
@@ -100,6 +101,7 @@ func (b *body) start(now sim.Cycle) *token {
 		return t
 	}
 	parent := *b.runners.Front()
+	t.period = b.launch.memory.WatchPeriod()
 	if !b.launch.single {
 		b.runners.Pop()
 	}
@@ -185,7 +187,8 @@ func (b *body) finish(t *token, now sim.Cycle) {
 		parent.repeats = exec.Repeats{}
 		b.exit(parent, now)
 		return
-	case memory.Watching():
+	case memory.Watching() && t.period == memory.WatchPeriod():
+		// Until those from before the watch have left, one of them may still carry a packet.
 		parent.repeats.Observe(memory, t.frame, b.State)
 	}
 	switch {

@@ -25,16 +25,21 @@ func (a *action) stallState() state {
 	return onFullPipe
 }
 
-func (s *station) callPipe(a *action, t *token, now sim.Cycle) bool {
+func (s *station) callPipe(a *action, t *token, now sim.Cycle) (done bool) {
 	handle, ok := t.item.Handle(&a.Effect, t.frame)
 	if !ok {
 		return s.fault()
 	}
 	end := s.body.launch.Pipes[handle]
 	if a.isPlain(end) {
-		return s.useFIFO(a, end, t.frame, now)
+		done = s.useFIFO(a, end, t.frame, now)
+	} else {
+		done = s.stepCall(a, t, end, now)
 	}
-	return s.stepCall(a, t, end, now)
+	if done && a.polled != nil {
+		a.polled[handle] = a.failure
+	}
+	return done
 }
 
 func (s *station) useFIFO(a *action, end *pipes.End, frame []uint64, now sim.Cycle) (moved bool) {

@@ -51,7 +51,7 @@ func (s *station) willMove(now sim.Cycle) bool {
 	switch {
 	case t != nil:
 		a := &s.actions[s.action]
-		polls := a.steps != nil && a.Blocking && s.failure(a) != nil
+		polls := a.steps != nil && a.Blocking && s.stands(a, a.failure)
 		if polls || s.resume == never && s.awaited == nil {
 			return false
 		}
@@ -65,17 +65,31 @@ func (s *station) willMove(now sim.Cycle) bool {
 	return !b.launch.stuck(t)
 }
 
-// failure gives the failed pipe call of an action, unless something has changed since.
-func (s *station) failure(a *action) *failure {
-	f := &a.failure
+// stands reports whether a pipe call of an action failed, and nothing has changed since.
+func (s *station) stands(a *action, f failure) bool {
 	if f.pipe == nil {
-		return nil
+		return false
 	}
 	waits := s.current != nil && a == &s.actions[s.action] && f.pipe.OnChip()
-	if !waits && s.body.launch.memory.Watching() && s.fpga.domain.Time(f.at) < s.fpga.watchdog.Since {
-		return nil
+	return waits || !s.body.launch.memory.Watching() || s.fpga.domain.Time(f.at) >= s.fpga.watchdog.Since
+}
+
+// describeCall adds the pipes that hold up an action, and reports whether there are any.
+func (s *station) describeCall(a *action, state *device.State) (found bool) {
+	reason, failures := device.PipeFull, a.polled
+	if a.reads {
+		reason = device.PipeEmpty
 	}
-	return f
+	if failures == nil {
+		failures = []failure{a.failure}
+	}
+	for _, f := range failures {
+		if s.stands(a, f) {
+			state.Add(device.Wait{Reason: reason, Pos: a.Pos, Pipe: f.pipe, Packets: f.packets, Wavefronts: max(s.held, 1)})
+			found = true
+		}
+	}
+	return found
 }
 
 func (f *fpga) Describe() []device.State {
@@ -119,14 +133,7 @@ func (b *body) describe(state *device.State) (found bool) {
 	for i := range b.stations {
 		s := &b.stations[i]
 		for j := range s.actions {
-			if a := &s.actions[j]; s.failure(a) != nil {
-				f, reason := &a.failure, device.PipeFull
-				if a.reads {
-					reason = device.PipeEmpty
-				}
-				state.Add(device.Wait{Reason: reason, Pos: a.Pos, Pipe: f.pipe, Packets: f.packets, Wavefronts: max(s.held, 1)})
-				found = true
-			}
+			found = s.describeCall(&s.actions[j], state) || found
 		}
 		if s.inner != nil && s.next.held > 0 {
 			found = s.inner.describe(state) || found

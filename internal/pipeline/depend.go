@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"fmt"
 	"slices"
 
 	"clsim/internal/opencl/ir"
@@ -73,6 +72,8 @@ func (g *graph) link(e edge) {
 func (c *compiler) latency(n *node) tick {
 	t := c.target
 	switch {
+	case n.testsStatus():
+		return 0
 	case n.kind == pure:
 		cycles, _ := t.operator(n.value)
 		return ticks(cycles)
@@ -86,6 +87,20 @@ func (c *compiler) latency(n *node) tick {
 		return ticks(t.Operations.Add)
 	}
 	return tick(t.LocalMemory.LoadLatency) * cycle
+}
+
+// testsStatus reports whether n only asks if a read or write succeeded, which a FIFO says on one wire.
+func (n *node) testsStatus() bool {
+	if n.kind != pure || n.value.Type != ir.Bool || len(n.args) != 2 {
+		return false
+	}
+	for i, arg := range n.args {
+		if _, constant := n.args[1-i].constant(); constant && arg.kind == result && arg.args[0].kind == effect {
+			call := arg.args[0]
+			return movesPacket(call.value) && call.results[0] == arg
+		}
+	}
+	return false
 }
 
 // headStart is how long after its start a node needs an operand.
@@ -170,61 +185,6 @@ func (c *compiler) connectCalls(g *graph, a, b *node, inTurn bool) {
 			}
 			return
 		}
-	}
-}
-
-// overlapsIterations reports whether a graph has to mind dependences through memory between its iterations.
-func (c *compiler) overlapsIterations(g *graph) bool {
-	return c.Single && g.loop != nil && g.loop.SafeDistance != ir.Independent
-}
-
-// connectSites orders the accesses of a, and of b, which is a or a later node.
-func (c *compiler) connectSites(g *graph, a, b *node) {
-	depend := func(from, to *node, x, y *site, distance int) {
-		e := edge{from: from, to: to, distance: distance, reason: memory, first: x.Value, second: y.Value}
-		if y.reads {
-			e.latency = c.settling(x)
-		}
-		if distance > 0 {
-			e.latency, e.distance = max(e.latency, 1), max(distance, g.loop.SafeDistance)
-		}
-		g.link(e)
-	}
-	for _, x := range a.sites {
-		for _, y := range b.sites {
-			stores := !x.reads && !y.reads
-			switch {
-			case !x.writes && !y.writes || a == b && (stores || a.await != nil):
-				continue
-			case !x.shares(y):
-				c.askForRestrict(g, x, y)
-				continue
-			}
-			// Stores always keep their order, which costs nothing and also holds between two runs of a loop.
-			always := stores && c.overlapsIterations(g)
-			if a != b && (always || !x.apart(y, notBelow(g.loop))) {
-				depend(a, b, x, y, 0)
-			}
-			if always {
-				depend(b, a, y, x, 1)
-			} else if c.overlapsIterations(g) {
-				if d := x.distance(y, g.loop); d > 0 {
-					depend(a, b, x, y, d)
-				}
-				if d := y.distance(x, g.loop); d > 0 {
-					depend(b, a, y, x, d)
-				}
-			}
-		}
-	}
-}
-
-func (c *compiler) askForRestrict(g *graph, x, y *site) {
-	p, q := x.object.param, y.object.param
-	if c.overlapsIterations(g) && x.reads != y.reads && p != nil && q != nil && !p.Restrict && !q.Restrict &&
-		p.Kind == ir.BufferPointer && q.Kind == ir.BufferPointer {
-		c.warn(fmt.Sprintf("%v: clsim knows that this kernel's buffers are distinct, but an FPGA compiler does not, "+
-			"and would make each iteration wait for the one before; declare the pointers restrict", c.kernel.Pos))
 	}
 }
 

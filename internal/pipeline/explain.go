@@ -49,7 +49,11 @@ func (c *compiler) describe(e edge) string {
 	case e.reason == sequence:
 		return fmt.Sprintf("a fence keeps %s after %s %s", c.name(e.to), c.name(e.from), earlier(e.distance))
 	}
-	return "each needs a value that the one before computes there or after it"
+	source := e.from
+	for source.kind == result && source.other != nil {
+		source = source.other
+	}
+	return fmt.Sprintf("each needs the result of %s in the iteration before", c.name(source))
 }
 
 func earlier(distance int) string {

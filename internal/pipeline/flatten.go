@@ -14,6 +14,7 @@ func (c *compiler) flatten(loop *ir.Loop, parent *graph) *graph {
 		loop: loop, parent: parent, body: &Body{Index: len(c.graphs), Pos: c.kernel.Pos},
 		values: map[*ir.Value]*node{}, imports: map[*node]*node{}, exports: map[*node]*node{},
 		reached: map[*ir.Block]*node{}, taken: map[[2]*ir.Block]*node{}, children: map[*ir.Loop]*graph{},
+		alike: map[likeness]int{},
 	}
 	c.graphs = append(c.graphs, g)
 	g.add(&node{kind: start})

@@ -97,15 +97,22 @@ func (c *compiler) withConstant(op ir.Op, f form, x int64) (form, bool) {
 func (c *compiler) setBits(f form) int64 {
 	set := f.offset
 	for _, t := range f.terms {
-		factor := t.factor
-		if v := t.value; v.Op == ir.OpAnd && v.Args[1].Op == ir.OpConst {
-			factor *= v.Args[1].Imm
-		} else if step, ok := steadyStep(v); ok && v.Args[0].Op == ir.OpConst {
-			factor *= step | v.Args[0].Imm
+		factor := t.factor * grain(t.value)
+		if step, ok := steadyStep(t.value); ok && t.value.Args[0].Op == ir.OpConst {
+			factor *= step | t.value.Args[0].Imm
 		}
 		set |= factor
 	}
 	return set
+}
+
+// grain is a power of two that always divides v. The compiler turns (i & 1) * 64 into a shift and a mask.
+func grain(v *ir.Value) int64 {
+	if v.Op == ir.OpAnd && v.Args[1].Op == ir.OpConst {
+		mask := v.Args[1].Imm | 1<<30 // so that products with it do not overflow
+		return mask & -mask
+	}
+	return 1
 }
 
 // steadyStep gives the constant that a loop adds to one of its phis in each iteration.

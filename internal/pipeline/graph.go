@@ -63,6 +63,7 @@ type graph struct {
 
 	footprint
 	edges []edge
+	alike map[likeness]int // in edges, until they are sorted
 	body  *Body
 }
 

@@ -64,7 +64,7 @@ type Body struct {
 	// Again says whether another iteration follows. It is known after the station Decides.
 	Again   exec.Reg
 	Decides int
-	State   []exec.Reg // see exec.LoopState
+	State   []exec.Bits // see exec.LoopState
 }
 
 // An Invariant is a register with one value for a whole launch.
@@ -155,6 +155,8 @@ type compiler struct {
 	graphs   []*graph // outer before inner
 	forms    map[*ir.Value]form
 	schedule Schedule
+
+	askedForRestrict bool
 }
 
 func (c *compiler) warn(text string) {

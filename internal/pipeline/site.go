@@ -86,7 +86,8 @@ func (s *site) shares(other *site) bool {
 // apart reports whether two sites never touch the same byte, given which values are the same at both.
 func (s *site) apart(other *site, fixed func(*ir.Value) bool) bool {
 	var period int64
-	for _, t := range slices.Concat(s.address.terms, other.address.terms) {
+	var room [2 * mostTerms]term
+	for _, t := range append(append(room[:0], s.address.terms...), other.address.terms...) {
 		a, b := s.address.factorOf(t.value), other.address.factorOf(t.value)
 		switch step, steady := steadyStep(t.value); {
 		case fixed(t.value):
@@ -94,7 +95,7 @@ func (s *site) apart(other *site, fixed func(*ir.Value) bool) bool {
 		case steady && fixed(t.value.Args[0]):
 			period = gcd(gcd(period, a-b), gcd(a*step, b*step))
 		default:
-			period = gcd(period, gcd(a, b))
+			period = gcd(period, gcd(a, b)*grain(t.value))
 		}
 	}
 	ahead := other.address.offset - s.address.offset

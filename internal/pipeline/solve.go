@@ -3,13 +3,14 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 )
 
 // solve finds a graph's interval, and the earliest time of each node at that interval.
 func (c *compiler) solve(g *graph) {
 	c.connect(g)
-	slices.SortStableFunc(g.edges, func(a, b edge) int { return cmp.Compare(a.from.id, b.from.id) })
+	slices.SortStableFunc(g.edges, func(a, b edge) int { return cmp.Compare(a.turn(), b.turn()) })
 	body := g.body
 	body.Interval, body.Cause = 1, "none"
 	if interval, why := c.portBound(g); interval > 1 {
@@ -26,6 +27,15 @@ func (c *compiler) solve(g *graph) {
 		c.warn(fmt.Sprintf("%v: the loop asks for an interval of %d but needs %d, which an FPGA compiler would refuse: %s",
 			body.Pos, asked, body.Interval, body.Dependence))
 	}
+}
+
+// turn orders edges so that one pass follows a whole chain of them: first those that run forwards,
+// from the start, and then the others, from the end.
+func (e *edge) turn() int {
+	if e.to.id > e.from.id {
+		return e.from.id
+	}
+	return math.MaxInt - e.from.id
 }
 
 // settle raises the interval until the edges can be met.

@@ -89,7 +89,7 @@ func (t *Target) operator(v *ir.Value) (cycles float64, name string) {
 	case ir.OpShl, ir.OpShrS, ir.OpShrU:
 		return unless(byConstant, o.Add), "shift"
 	case ir.OpSelect:
-		return o.Logic, "select"
+		return unless(v.Args[1].Op == ir.OpConst && v.Args[2].Op == ir.OpConst, o.Logic), "select"
 	case ir.OpAddress:
 		if bits.OnesCount64(uint64(v.Scale)) > 2 {
 			return o.Multiply + o.Add, "address"

@@ -134,6 +134,15 @@ func (it *Item) Skip(v *ir.Value) { it.fail(v.Pos, "%s", skipped(v)) }
 // changes, the loop is stuck.
 func LoopState(k *ir.Kernel, l *ir.Loop) []*ir.Value { return loopState(k, l) }
 
+// Bits are part of a register.
+type Bits struct {
+	Reg  Reg
+	Mask uint64
+}
+
+// WatchPeriod tells one time of Watching from another.
+func (m *Memory) WatchPeriod() uint64 { return m.watch.period }
+
 // Repeats finds out whether one run of a loop is stuck. The zero value knows nothing.
 type Repeats struct {
 	period uint64
@@ -142,13 +151,13 @@ type Repeats struct {
 }
 
 // Observe is given the loop's state between iterations while the memory is Watching.
-func (r *Repeats) Observe(m *Memory, frame []uint64, state []Reg) {
+func (r *Repeats) Observe(m *Memory, frame []uint64, state []Bits) {
 	if r.period != m.watch.period {
 		*r = Repeats{period: m.watch.period}
 	}
 	var hash uint64
-	for _, reg := range state {
-		hash = mix(hash, frame[reg])
+	for _, part := range state {
+		hash = mix(hash, frame[part.Reg]&part.Mask)
 	}
 	r.stuck = r.stuck || r.mark.repeats(hash, 0)
 }
