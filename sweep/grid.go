@@ -10,7 +10,6 @@ import (
 	"clsim/internal/human"
 	"clsim/internal/sweepdir"
 	"clsim/internal/values"
-	"clsim/internal/yamlfile"
 	"clsim/workloads"
 )
 
@@ -33,7 +32,7 @@ type machine struct {
 // A grid is the cross product of machines and axes.
 type grid struct {
 	machines []machine
-	axes     []axis // in the order that their settings apply
+	axes     []axis
 	keys     []string
 }
 
@@ -86,17 +85,6 @@ func (g *grid) addAxis(assignment string, varied bool) error {
 	return nil
 }
 
-// target is the same for two keys that set the same thing.
-func (a axis) target() string {
-	if a.hardware != "" {
-		return yamlfile.Fold(a.key)
-	}
-	if pipe, ok := strings.CutSuffix(a.key, ".packets"); ok && strings.HasPrefix(pipe, "pipes.") {
-		return pipe + ".size"
-	}
-	return a.key
-}
-
 func (g *grid) addMachines(args []string) error {
 	if len(args) == 0 {
 		return errors.New("a sweep needs a machine")
@@ -138,6 +126,7 @@ func (g *grid) applies(m machine, a axis) bool {
 
 // points lists each row with its job, by machine and then with the last key changing fastest.
 func (g *grid) points(template job) (points []sweepdir.Point, jobs []*job) {
+	order := g.settingOrder()
 	for _, m := range g.machines {
 		lists, applies := make([][]values.Value, len(g.axes)), make([]bool, len(g.axes))
 		count := 1
@@ -148,14 +137,18 @@ func (g *grid) points(template job) (points []sweepdir.Point, jobs []*job) {
 		for n := range count {
 			p, j, stride := sweepdir.Point{Hardware: m.name, Values: []values.Value{}}, template, count
 			j.Hardware = m.arg
+			chosen := make([]string, len(g.axes))
 			for i, a := range g.axes {
 				stride /= len(lists[i])
 				v := lists[i][n/stride%len(lists[i])]
 				if a.varied {
 					p.Values = append(p.Values, v)
 				}
+				chosen[i] = a.key + "=" + v.Text
+			}
+			for _, i := range order {
 				if applies[i] {
-					j.Settings = append(j.Settings, a.key+"="+v.Text)
+					j.Settings = append(j.Settings, chosen[i])
 				}
 			}
 			points, jobs = append(points, p), append(jobs, &j)

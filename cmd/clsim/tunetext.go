@@ -11,7 +11,6 @@ import (
 	"clsim/internal/human"
 	"clsim/internal/report"
 	"clsim/internal/shell"
-	"clsim/internal/sweeptable"
 	"clsim/sweep"
 )
 
@@ -30,7 +29,7 @@ func tuningText(goal sweep.Goal, t *sweep.Tuning) string {
 		flag := "--set " + shell.Quote(fmt.Sprintf("pipes.%s.packets=%d", name, p.Packets))
 		sizes = append(sizes, table.Row{report.Escape(name), human.Int(p.Packets), human.Bytes(p.Bytes), report.Escape(flag)})
 	}
-	parts := []string{report.Escape(heading), sweeptable.Grid(table.Row{"Pipe", "Packets", "Size", "Flag"}, sizes)}
+	parts := []string{report.Escape(heading), report.Grid(table.Row{"Pipe", "Packets", "Size", "Flag"}, sizes)}
 	for _, d := range t.Front {
 		var depths []string
 		for _, name := range names {
@@ -43,7 +42,7 @@ func tuningText(goal sweep.Goal, t *sweep.Tuning) string {
 		front = append(front, table.Row{strings.Join(blocks, ", "), human.Int(d.Cycles), strings.Join(depths, " ")})
 	}
 	if len(front) > 0 {
-		parts = append(parts, sweeptable.Grid(table.Row{"RAM blocks", "Cycles", "Packets, in the order above"}, front))
+		parts = append(parts, report.Grid(table.Row{"RAM blocks", "Cycles", "Packets, in the order above"}, front))
 	}
 	return strings.Join(parts, "\n\n") + "\n"
 }

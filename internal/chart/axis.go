@@ -59,9 +59,9 @@ func (s scale) at(v float64) float64 {
 	case s.low == s.high:
 		return (s.from + s.to) / 2
 	case s.log:
-		return s.from + (s.to-s.from)*math.Log(v/s.low)/math.Log(s.high/s.low)
+		return s.from + (s.to-s.from)*(math.Log(v)-math.Log(s.low))/(math.Log(s.high)-math.Log(s.low))
 	}
-	return s.from + (s.to-s.from)*(v-s.low)/(s.high-s.low)
+	return s.from + (s.to-s.from)*((v/2-s.low/2)/(s.high/2-s.low/2)) // halves cannot overflow
 }
 
 // Ticks are round values from 0 to the first that reaches high, in at most the given number of steps.

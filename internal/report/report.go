@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -89,13 +90,25 @@ func render(header table.Row, body []table.Row) string {
 	if len(body) == 0 {
 		return ""
 	}
+	return layOut(header, body, len(header))
+}
+
+var trailingSpace = regexp.MustCompile(`(?m) +$`)
+
+// Grid lays out figures between a first and a last column of text.
+func Grid(header table.Row, body []table.Row) string {
+	return trailingSpace.ReplaceAllString(layOut(header, body, len(header)-1), "")
+}
+
+// layOut aligns to the right the columns from the second to lastFigure.
+func layOut(header table.Row, body []table.Row, lastFigure int) string {
 	style := table.StyleLight
 	style.Format.Header = text.FormatDefault
 	style.Options = table.Options{SeparateColumns: true, SeparateHeader: true}
 	style.Box.PaddingLeft, style.Box.PaddingRight = "", ""
 	style.Box.MiddleVertical, style.Box.MiddleSeparator = "  ", "──"
 	var columns []table.ColumnConfig
-	for column := 2; column <= len(header); column++ {
+	for column := 2; column <= lastFigure; column++ {
 		columns = append(columns, table.ColumnConfig{Number: column, Align: text.AlignRight, AlignHeader: text.AlignRight})
 	}
 	w := table.NewWriter()

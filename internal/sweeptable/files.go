@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"clsim/host"
+	"clsim/internal/human"
 	"clsim/internal/report"
 	"clsim/internal/sweepdir"
 )
@@ -115,10 +116,9 @@ func csvCell(cell any) string {
 	case float64:
 		return strconv.FormatFloat(cell, 'f', -1, 64)
 	case string:
-		// After an apostrophe, a spreadsheet shows the text that it would otherwise compute.
 		text := oneLine(cell)
-		if _, err := strconv.ParseFloat(text, 64); err != nil && strings.IndexAny(text, "=+-@") == 0 {
-			return "'" + text
+		if _, err := strconv.ParseFloat(text, 64); err != nil {
+			return human.Cell(text)
 		}
 		return text
 	}

@@ -3,7 +3,6 @@ package sweeptable
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/table"
@@ -11,6 +10,7 @@ import (
 
 	"clsim/host"
 	"clsim/internal/human"
+	"clsim/internal/report"
 )
 
 const (
@@ -47,7 +47,7 @@ func (t *Table) Text() string {
 	if len(t.Rows) > mostRows {
 		heading += ", of which each machine's best is shown"
 	}
-	parts := []string{heading, Grid(append(head, "Status"), body)}
+	parts := []string{heading, report.Grid(append(head, "Status"), body)}
 	if len(reasons) > 0 {
 		parts = append(parts, strings.Join(reasons, "\n")+"\nresults.csv gives each point's reason in full.")
 	}
@@ -137,23 +137,4 @@ func (t *Table) Warnings() (warnings []string) {
 		}
 	}
 	return warnings
-}
-
-var trailingSpace = regexp.MustCompile(`(?m) +$`)
-
-// Grid lays out figures between a first and a last column of text.
-func Grid(head table.Row, body []table.Row) string {
-	w := table.NewWriter()
-	w.SetStyle(table.Style{
-		Box:     table.BoxStyle{MiddleVertical: "  ", MiddleHorizontal: "─", MiddleSeparator: "──"},
-		Options: table.Options{SeparateColumns: true, SeparateHeader: true},
-	})
-	var figures []table.ColumnConfig
-	for i := range head[2:] {
-		figures = append(figures, table.ColumnConfig{Number: i + 2, Align: text.AlignRight, AlignHeader: text.AlignRight})
-	}
-	w.SetColumnConfigs(figures)
-	w.AppendHeader(head)
-	w.AppendRows(body)
-	return trailingSpace.ReplaceAllString(w.Render(), "")
 }

@@ -7,15 +7,14 @@ import (
 	"strconv"
 	"strings"
 
+	"clsim/internal/human"
 	"clsim/sim"
 )
 
 // csvCells are users' texts as part of a row. One that a spreadsheet would run gets an apostrophe.
 func csvCells(texts ...string) string {
 	for i, text := range texts {
-		if bare := strings.TrimLeft(text, " \t\r\n"); bare != "" && strings.Contains("=+-@", bare[:1]) {
-			texts[i] = "'" + text
-		}
+		texts[i] = human.Cell(text)
 	}
 	var row strings.Builder
 	_ = csv.NewWriter(&row).WriteAll([][]string{texts}) // a Builder takes everything
