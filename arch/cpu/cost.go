@@ -36,6 +36,8 @@ func (c *compiler) then(before cost, class class, n int) cost {
 // inLanes reports whether v needs SIMD registers.
 func (c *compiler) inLanes(v *ir.Value) bool { return c.width > 1 && c.strides[v.ID] == irregular }
 
+func (c *compiler) registers(bytes int) int { return (bytes + c.registerBytes - 1) / c.registerBytes }
+
 func (c *compiler) isFree(v *ir.Value) bool {
 	switch v.Op {
 	case ir.OpPhi, ir.OpExtract, ir.OpBitcast, ir.OpFence, ir.OpBarrier:
@@ -58,8 +60,8 @@ func (c *compiler) cost(v *ir.Value) cost {
 	add, times, over := scalar, scalarMultiply, floatDivide
 	if c.inLanes(v) {
 		add, times, over, lanes = integer, multiply, divide, c.width
-		if isWide(v.Type) || v.Type == ir.Bool && isWide(v.Args[0].Type) {
-			n = 2
+		if n = c.registers(4 * c.width); isWide(v.Type) || v.Type == ir.Bool && isWide(v.Args[0].Type) {
+			n = c.registers(8 * c.width)
 		}
 	}
 	one := func(class class) cost { return c.then(cost{}, class, n) }
@@ -123,7 +125,7 @@ func (c *compiler) effectCost(v *ir.Value) cost {
 	case ir.OpAtomic:
 		return c.then(cost{}, load, c.width)
 	case ir.OpCollective: // a shuffle and a combination for each doubling
-		return c.then(cost{}, integer, 2*bits.Len(uint(c.width-1)))
+		return c.then(cost{}, integer, 2*bits.Len(uint(c.width-1))*c.registers(4*c.width))
 	case ir.OpPipe:
 		if v.Scope != ir.ScopeItem {
 			return c.then(cost{}, scalar, c.params.Pipe)
@@ -137,13 +139,12 @@ func (c *compiler) effectCost(v *ir.Value) cost {
 // otherwise of one for each lane.
 func (c *compiler) accessCost(v *ir.Value, class class) cost {
 	size := v.Mem.Size()
-	registers := func(bytes int) int { return (bytes + c.registerBytes - 1) / c.registerBytes }
 	step, private := c.strides[v.Args[0].ID], v.Mem.Space == ir.Private
 	switch {
 	case c.width == 1 || step == uniform && !private:
-		return c.then(cost{}, class, registers(size))
+		return c.then(cost{}, class, c.registers(size))
 	case step == uniform || step == stride(size) && !private: // each private word has its lanes together
-		made := c.then(cost{}, class, registers(size*c.width))
+		made := c.then(cost{}, class, c.registers(size*c.width))
 		if v.Mem.Count > 1 && !private { // a vector's elements are shuffled apart
 			made = c.then(made, integer, v.Mem.Count)
 		}
@@ -153,5 +154,5 @@ func (c *compiler) accessCost(v *ir.Value, class class) cost {
 	if a := v.Args[0]; a.Op == ir.OpAddress && a.Signed && c.strides[a.Args[0].ID] == uniform && !c.isForgotten(a) {
 		each = c.params.Element
 	}
-	return c.then(c.then(cost{}, class, c.width*registers(size)), integer, c.width*each)
+	return c.then(c.then(cost{}, class, c.width*c.registers(size)), integer, c.width*each)
 }

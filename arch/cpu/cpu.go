@@ -60,6 +60,9 @@ func New(p Params, domain *sim.Domain, ports []mem.Port) device.Device {
 // variant says how a call's kernel is compiled. A lone work-item has nothing to share lanes with.
 func (d *cpu) variant(l *device.Launch) variant {
 	k, rule := l.Call.Kernel, d.p.Compiler.Vectorise
+	if k.RequiredSubGroup != 0 {
+		return variant{k, k.RequiredSubGroup}
+	}
 	if (l.Call.GroupSize() == 1 || rule == never || rule == withoutLoops && hasOwnLoop(k)) && !needsLanes(k) {
 		return variant{k, 1}
 	}

@@ -39,6 +39,8 @@ type launch struct {
 	open     bool // its latency has passed
 	most     int  // resident work-groups
 	started  int64
+	dealt    int64   // work-groups that have been put in a share
+	shares   []share // by thread; none if work-groups start in order
 	resident []*group
 	parked   queue.Queue[*group] // those that wait for a thread
 	spare    []*group
@@ -62,6 +64,9 @@ func (d *cpu) Admit(l *device.Launch) error {
 	}
 	if mem.Bytes(local) > d.p.LocalMemory {
 		return fmt.Errorf("a work-group needs %d bytes of local memory, but the device allows %d", local, d.p.LocalMemory)
+	}
+	if size := l.Call.Kernel.RequiredSubGroup; !slices.Contains([]int{0, 8, 16, 32, 64}, size) {
+		return fmt.Errorf("%v: intel_reqd_sub_group_size is %d, but on a CPU it must be 8, 16, 32 or 64", l.Call.Kernel.Pos, size)
 	}
 	v := d.variant(l)
 	if err := device.CheckPrivate(int64(d.mostResident(l))*int64((items+v.width-1)/v.width*v.width), private); err != nil {
@@ -100,6 +105,9 @@ func (d *cpu) Start(asked *device.Launch) {
 	for line := range k.places {
 		l.accounts = append(l.accounts, l.ledger.Account(int32(line)))
 	}
+	if !k.communicates() {
+		l.shares = make([]share, len(d.threads))
+	}
 	l.Stats.Started, l.Stats.StartCycle = true, d.domain.Now()
 	d.running = append(d.running, l)
 	d.moves++
@@ -131,7 +139,8 @@ func (l *launch) startGroup(unit int) *group {
 		g = &group{launch: l, waves: make([]wave, (l.Call.GroupSize()+l.kernel.width-1)/l.kernel.width), memory: regionBase + d.space}
 		d.space = (d.space + local + mem.Address(len(g.waves)*l.exec.PrivateSpan())) % regionBytes
 	}
-	g.exec, g.index, g.unit = l.exec.NewGroup(l.started, uint64(g.memory+local)), l.started, unit
+	g.index, g.unit = l.deal(unit), unit
+	g.exec = l.exec.NewGroup(g.index, uint64(g.memory+local))
 	g.waves = g.waves[:len(g.exec.Waves)]
 	g.restart()
 	for i := range g.waves {
