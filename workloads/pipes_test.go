@@ -77,7 +77,18 @@ var smallParams = map[string]string{
 	"fork-join":     "params.block=7 params.blocks=5",
 	"systolic":      "params.terms=9",
 	"bfs":           "params.nodes=301",
+	"one-write":     "",
+	"reservation":   "",
+	"order":         "params.groups=3 params.local=100",
+	"expand":        "params.items=192 params.spread=8 params.rounds=1 params.groups=2 pipes.*.packets=600",
+	"resident":      "params.groups=5 pipes.*.packets=150",
+	"lanes":         "params.items=128 params.paths=2 params.rounds=1",
+	"spaces":        "params.items=64 params.passes=1 params.space=local",
+	"offload":       "params.items=192 params.share=50",
 }
+
+// inArrivalOrder are the buffers whose order is the machine's choice. An expect checks what they hold.
+var inArrivalOrder = map[string]bool{"order per_item": true, "order per_group": true}
 
 func TestEveryBuiltinLeavesTheSameBuffersOnEveryDeviceAndProtocol(t *testing.T) {
 	for _, b := range Builtins() {
@@ -92,7 +103,7 @@ func TestEveryBuiltinLeavesTheSameBuffersOnEveryDeviceAndProtocol(t *testing.T) 
 				data := o.Bytes(buffer.Name)
 				if first[buffer.Name] == nil {
 					first[buffer.Name] = data
-				} else if !bytes.Equal(data, first[buffer.Name]) {
+				} else if !bytes.Equal(data, first[buffer.Name]) && !inArrivalOrder[b.Name+" "+buffer.Name] {
 					t.Errorf("%s on %s with %s leaves another %s", b.Name, machine, settings, buffer.Name)
 				}
 			}

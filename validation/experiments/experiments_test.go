@@ -1,0 +1,90 @@
+package main
+
+import (
+	"math"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+var figure = regexp.MustCompile(`\d[\d,]*(\.\d+)?`)
+
+// agree reports that two texts differ only in numbers, and those by no more than 5%.
+func agree(a, b string) bool {
+	if figure.ReplaceAllString(a, "0") != figure.ReplaceAllString(b, "0") {
+		return false
+	}
+	value := func(text string) float64 {
+		v, _ := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
+		return v
+	}
+	others := figure.FindAllString(b, -1)
+	for i, text := range figure.FindAllString(a, -1) {
+		if math.Abs(value(text)-value(others[i])) > 0.05*value(text) {
+			return false
+		}
+	}
+	return true
+}
+
+func TestTablesAgreeOnlyIfTheirNumbersAreClose(t *testing.T) {
+	const table = "| 1,000 | 9.5 | ok |"
+	for other, want := range map[string]bool{
+		"| 990 | 9.6 | ok |": true, "| 1,060 | 9.5 | ok |": false, "| 1,000 | 8.9 | ok |": false, "| 1,000 | deadlock | ok |": false,
+	} {
+		if agree(table, other) != want {
+			t.Errorf("%s and %s: want %v", table, other, want)
+		}
+	}
+}
+
+func TestThePagesCommandsRunAndTheirConclusionsAndNumbersHold(t *testing.T) {
+	t.Chdir("../..")
+	l, err := newLab(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text string
+	for _, page := range pages {
+		text += read(t, page)
+	}
+	sections := section.FindAllStringSubmatch(text, -1)
+	if commands := strings.Count(text, "```sh"); len(sections) != commands || commands != len(experiments()) {
+		t.Errorf("the pages have %d commands and %d tables, for %d experiments", commands, len(sections), len(experiments()))
+	}
+	for _, parts := range sections {
+		command, name, recorded := parts[1], parts[2], parts[3]
+		t.Run(name, func(t *testing.T) {
+			e := experiments()[name]
+			for i := 0; i < len(e.small); i += 2 {
+				if !strings.Contains(command, e.small[i]) {
+					t.Fatalf("the command has no %q to shrink", e.small[i])
+				}
+			}
+			if e.small != nil {
+				recorded = read(t, smallTable(name))
+			}
+			tried := l.try(name, e.shrink(command))
+			if tried.err != nil {
+				t.Error(tried.err)
+			}
+			if !agree(recorded, tried.markdown()) {
+				t.Errorf("the page is stale; go run ./validation/experiments %s\nwas:\n%s\nis:\n%s", name, recorded, tried.markdown())
+			}
+			if tried.figure != "" && !strings.Contains(read(t, figureFile(name)), "</svg>") {
+				t.Error("the figure is not whole")
+			}
+		})
+	}
+}
