@@ -52,3 +52,28 @@ func TestAPollingLoopIsNotStuckWhileAPacketIsInItsPipeline(t *testing.T) {
 	r.task("ask", out).finish()
 	equal(t, "the answers", fmt.Sprint(words(out)), "[100 5]")
 }
+
+func TestACountSeesWhatEarlierIterationsMoved(t *testing.T) {
+	t.Parallel()
+	program := text(`
+		kernel void send(write_only pipe uint link, uint n) {
+			for (uint i = 1; i <= n; i++) {
+				while (get_pipe_num_packets(link) == get_pipe_max_packets(link));
+				write_pipe(link, &i);
+			}
+		}
+		kernel void add(read_only pipe uint link, global uint *sum, uint n) {
+			for (uint i = 0; i < n; i++) {
+				uint x = 0;
+				while (get_pipe_num_packets(link) == 0);
+				read_pipe(link, &x);
+				*sum += x;
+			}
+		}`)
+	for _, placement := range []string{"fifo", "memory"} {
+		r := newRig(t, program)
+		link, sum := must(r.NewPipe(host.PipeSpec{PacketBytes: 4, Packets: 2, Placement: placement})), r.buffer(1)
+		r.task("send", link, number(100)).task("add", link, sum, number(100)).finish()
+		equal(t, "the sum through "+placement, words(sum)[0], 5050)
+	}
+}

@@ -89,7 +89,7 @@ func (c *compiler) unitFor(n *node) Unit {
 	s := n.sites[0]
 	written := func(other *site) bool { return other.writes && other.shares(s) }
 	return Unit{
-		Span: int(n.cluster.high - n.cluster.low), Store: s.Op == ir.OpStore,
+		Span:   int(n.cluster.high - n.cluster.low),
 		Cached: !n.ordered && !slices.ContainsFunc(c.graphs[0].sites, written) && (s.Mem.Space == ir.Constant || c.mayRepeat(s)),
 	}
 }

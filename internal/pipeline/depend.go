@@ -170,14 +170,15 @@ func (c *compiler) keepSequence(g *graph, effects []*node) {
 }
 
 // connectCalls gives each end of a pipe one call a cycle and, if inTurn, all of an iteration's
-// calls before the next one's.
+// calls before the next one's. That includes a count, which must see what its work-item has moved.
 func (c *compiler) connectCalls(g *graph, a, b *node, inTurn bool) {
 	for _, x := range a.calls {
 		for _, y := range b.calls {
-			if !c.samePort(x, y) {
+			shared := c.samePort(x, y)
+			if !shared && (!c.Single || !c.countsChanges(x, y)) {
 				continue
 			}
-			if x.Op == ir.OpPipe && !c.flow.exclusive(x.Block, y.Block) {
+			if shared && x.Op == ir.OpPipe && !c.flow.exclusive(x.Block, y.Block) {
 				g.link(edge{from: a, to: b, latency: cycle, reason: port, first: x, second: y})
 			}
 			if inTurn && (g.loop != nil || !c.Single) {

@@ -99,9 +99,15 @@ func (c *compiler) samePort(a, b *ir.Value) bool {
 	if a.Op != ir.OpPipe || b.Op != ir.OpPipe {
 		return a.Op == b.Op
 	}
-	if ir.PipeCall(max(a.Imm, b.Imm)) >= ir.PipeCount || writesPipe(a) != writesPipe(b) {
-		return false
-	}
+	return ir.PipeCall(max(a.Imm, b.Imm)) < ir.PipeCount && writesPipe(a) == writesPipe(b) && c.samePipe(a, b)
+}
+
+// countsChanges reports whether one of two calls counts the packets of a pipe that the other may change.
+func (c *compiler) countsChanges(a, b *ir.Value) bool {
+	return a.Op == ir.OpPipe && b.Op == ir.OpPipe && a.Imm != b.Imm && ir.PipeCall(max(a.Imm, b.Imm)) == ir.PipeCount && c.samePipe(a, b)
+}
+
+func (c *compiler) samePipe(a, b *ir.Value) bool {
 	x, y := c.handle(a), c.handle(b)
 	return x == y || x == anyPipe || y == anyPipe
 }

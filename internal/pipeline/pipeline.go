@@ -125,7 +125,6 @@ type Action struct {
 // A Unit is a load or store unit. It serves accesses to neighbouring addresses in one stage.
 type Unit struct {
 	Span   int // the bytes over which they lie
-	Store  bool
 	Cached bool
 }
 
