@@ -146,7 +146,7 @@ func (t *tuner) run(ctx context.Context, trials []*sizing.Trial, limit sim.Cycle
 	})
 	for _, trial := range trials {
 		if r := trial.Result; r != nil {
-			t.opts.Log.Debug().Msgf("packets %v: %s, %d cycles, %d delivered", trial.Packets, r.Summary.Status, r.Summary.Cycles, r.Summary.PacketsRead)
+			t.opts.Log.Debug().Msgf("packets %v: %s, %d cycles, %d delivered", trial.Packets, r.Summary.Status, r.Summary.Cycles, sizing.Delivered(r))
 		}
 	}
 	return err

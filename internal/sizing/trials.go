@@ -107,7 +107,7 @@ func (s *Search) limit() sim.Cycle {
 // Sound reports that a trial ended well and delivered all that the largest pipes did.
 func (s *Search) Sound(t *Trial) bool {
 	return s.Largest != nil && t.Result != nil && t.Result.Summary.Status == host.OK &&
-		t.Result.Summary.PacketsRead >= s.Largest.Result.Summary.PacketsRead
+		Delivered(t.Result) >= Delivered(s.Largest.Result)
 }
 
 func (s *Search) good(t *Trial) bool {

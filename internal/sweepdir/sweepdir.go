@@ -12,6 +12,7 @@ import (
 
 	"clsim/host"
 	"clsim/internal/jsonfile"
+	"clsim/internal/sizing"
 	"clsim/internal/values"
 )
 
@@ -52,11 +53,13 @@ type Outcome struct {
 	Schema  int          `json:"schema"`
 	Summary host.Summary `json:"summary"`
 	Message string       `json:"message,omitempty"`
+
+	Delivered int64 `json:"-"` // see sizing.Delivered
 }
 
 // Refusal is the outcome of a point that could not be simulated.
 func Refusal(reason string) Outcome {
-	return Outcome{host.Schema, host.Summary{Status: Refused}, reason}
+	return Outcome{Schema: host.Schema, Summary: host.Summary{Status: Refused}, Message: reason}
 }
 
 // Path is that of a file in the folder.
@@ -80,9 +83,15 @@ func (d Dir) Load(hash string) (o Outcome, err error) {
 	if !hashForm.MatchString(hash) {
 		return o, fmt.Errorf("%s: %q is not a point's hash", d.Path(indexName), hash)
 	}
-	if err = jsonfile.Read(d.point(hash), &o); err == nil && (o.Schema == 0 || o.Summary.Status == "") {
+	var saved struct {
+		Outcome
+		Launches []host.LaunchResult `json:"launches"`
+	}
+	err = jsonfile.Read(d.point(hash), &saved)
+	if o = saved.Outcome; err == nil && (o.Schema == 0 || o.Summary.Status == "") {
 		err = fmt.Errorf("%s is not a result", d.point(hash))
 	}
+	o.Delivered = sizing.Delivered(&host.Result{Summary: o.Summary, Launches: saved.Launches})
 	return o, err
 }
 

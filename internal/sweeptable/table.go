@@ -68,18 +68,18 @@ func (r *Row) sound() bool { return r.Summary.Status == host.OK && r.Dropped == 
 
 // flagDrops compares each point with the largest pipes that did the same work on its machine.
 func (t *Table) flagDrops() {
-	largest := map[[2]string]*host.Summary{}
+	largest := map[[2]string]*Row{}
 	for i := range t.Rows {
 		r := &t.Rows[i]
-		s, family := &r.Summary, [2]string{r.Hardware, r.Work}
+		family := [2]string{r.Hardware, r.Work}
 		if l := largest[family]; r.ended() &&
-			(l == nil || cmp.Or(cmp.Compare(s.PipeBytes, l.PipeBytes), cmp.Compare(s.PacketsRead, l.PacketsRead)) > 0) {
-			largest[family] = s
+			(l == nil || cmp.Or(cmp.Compare(r.Summary.PipeBytes, l.Summary.PipeBytes), cmp.Compare(r.Delivered, l.Delivered)) > 0) {
+			largest[family] = r
 		}
 	}
 	for i := range t.Rows {
 		if r := &t.Rows[i]; r.ended() {
-			r.Dropped = max(0, largest[[2]string{r.Hardware, r.Work}].PacketsRead-r.Summary.PacketsRead)
+			r.Dropped = max(0, largest[[2]string{r.Hardware, r.Work}].Delivered-r.Delivered)
 		}
 	}
 }

@@ -94,7 +94,7 @@ func (r *Row) reason() string {
 		return r.Message
 	}
 	return fmt.Sprintf("delivered %s where the largest pipe delivered %s",
-		human.Count(r.Summary.PacketsRead, "packet"), human.Int(r.Summary.PacketsRead+r.Dropped))
+		human.Count(r.Delivered, "packet"), human.Int(r.Delivered+r.Dropped))
 }
 
 func (t *Table) describe(r *Row) string {
@@ -131,9 +131,9 @@ func (t *Table) Warnings() (warnings []string) {
 	}
 	ranking := t.ranking()
 	for _, r := range ranking {
-		if best := ranking[0]; r.Work == best.Work && r.Summary.PacketsRead > best.Summary.PacketsRead {
+		if best := ranking[0]; r.Work == best.Work && r.Delivered > best.Delivered {
 			warnings = append(warnings, fmt.Sprintf("%s is fastest but delivers %s, where %s delivers %s", best.Hardware,
-				human.Count(best.Summary.PacketsRead, "packet"), r.Hardware, human.Int(r.Summary.PacketsRead)))
+				human.Count(best.Delivered, "packet"), r.Hardware, human.Int(r.Delivered)))
 		}
 	}
 	return warnings
