@@ -1,6 +1,8 @@
 package gpu
 
 import (
+	"math/bits"
+
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
 	"clsim/mem"
@@ -11,18 +13,42 @@ import (
 func (w *wave) access(now sim.Time) {
 	s := &w.plan.steps[w.step]
 	start := w.time - s.tail
-	for i := range s.accesses {
+	for i := 0; i < len(s.accesses); i++ {
 		a := &s.accesses[i]
 		touched := w.exec.Recorded(int(w.records[a.iteration])).Access(int(a.index))
 		kind, slot := mem.Read, int(s.slot)
 		if a.store {
 			kind, slot = mem.Write, storeSlot
 			w.stores += int32(min(len(touched.Blocks), 1))
+			if w.gpu.p.MergesStores && i+1 < len(s.accesses) && w.merge(&touched, &s.accesses[i+1]) {
+				i++
+			}
 		}
 		w.send(&touched, nil, kind, a, now, start, slot)
 	}
 	w.step++
 	w.phase = issuing
+}
+
+// merge adds the next access to a store, if it is a store to the same blocks.
+func (w *wave) merge(store *exec.Access, next *access) bool {
+	if !next.store || len(store.Blocks) == 0 {
+		return false
+	}
+	other := w.exec.Recorded(int(w.records[next.iteration])).Access(int(next.index))
+	if len(other.Blocks) != len(store.Blocks) || other.Passes > 0 {
+		return false
+	}
+	merged := w.gpu.merged[:0]
+	for i, block := range store.Blocks {
+		mine, _ := exec.SplitBlock(block)
+		if its, _ := exec.SplitBlock(other.Blocks[i]); its != mine {
+			return false
+		}
+		merged = append(merged, block|other.Blocks[i])
+	}
+	store.Blocks, w.gpu.merged = merged, merged
+	return true
 }
 
 // accessShared performs an atomic or volatile access.
@@ -39,6 +65,9 @@ func (w *wave) accessShared(now sim.Time) bool {
 	case v.Op == ir.OpStore:
 		kind, slot = mem.Write, storeSlot
 		w.stores++
+	}
+	if w.plan.combined {
+		repeats = nil
 	}
 	w.send(&touched, repeats, kind, &access{operations: 1, line: w.plan.stopLine}, now, w.time, slot)
 	if v.Order&ir.Acquire != 0 && v.Scope == ir.ScopeDevice {
@@ -61,12 +90,57 @@ func (w *wave) send(a *exec.Access, repeats []uint8, kind mem.Kind, op *access, 
 	if len(a.Blocks) > 0 {
 		span := sim.Time(op.operations) * w.launch.kernel.address
 		start = max(start, u.address.take(now, span)-span)
+		if kind == mem.Read && len(a.Blocks) > 1 && w.gpu.p.LocalMemory.BanksGlobal {
+			if conflicts := sim.Time(busiestBank(a.Blocks))*t.pass - span; conflicts > 0 {
+				start = max(start+conflicts, u.banks.take(now, conflicts))
+			}
+		}
 		w.request(a.Blocks, repeats, kind, start, w.launch.ledger.Account(op.line), reply)
+		if kind == mem.Write {
+			u.stored = max(u.stored, reply.At)
+		}
 	}
 	// An access whose time is not known yet has gone to DRAM, so it is taken to be the slowest.
 	if reply.Pending > pending || pending == 0 && reply.At > at {
 		w.slotLines[slot] = op.line
 	}
+}
+
+// busiestBank is the most blocks that want the word at one offset. The 32 counts are added side by
+// side, with a word for each of their bits.
+func busiestBank(blocks []uint64) (most int) {
+	var counts [16]uint32
+	for _, block := range blocks {
+		_, carry := exec.SplitBlock(block)
+		for bit := 0; carry != 0; bit = (bit + 1) % len(counts) {
+			counts[bit], carry = counts[bit]^carry, counts[bit]&carry
+		}
+	}
+	leaders := ^uint32(0)
+	for bit := min(bits.Len(uint(len(blocks))), len(counts)) - 1; bit >= 0; bit-- {
+		if ahead := leaders & counts[bit]; ahead != 0 {
+			leaders, most = ahead, most|1<<bit
+		}
+	}
+	return most
+}
+
+// fence sends a step's fence once, behind the compute unit's stores, and moves the wavefront's time on
+// to the answer.
+func (w *wave) fence(s *step, now sim.Time) bool {
+	t := &w.gpu.timing
+	if w.fenced || t.fence+t.perFence == 0 {
+		return true
+	}
+	if w.time > now+t.slack {
+		w.sleep(w.time)
+		return false
+	}
+	u := w.unit
+	end := max(w.time, u.fences.take(now, t.perFence)-t.perFence, u.stored-t.storeTrip) + t.fence
+	w.launch.waited(w.launch.kernel.shares[s.id][0].line, forMemory, end-w.time)
+	w.time, w.fenced = end, true
+	return true
 }
 
 func (w *wave) request(blocks []uint64, repeats []uint8, kind mem.Kind, start sim.Time, account *mem.Account, reply *mem.Reply) {

@@ -32,11 +32,14 @@ func (p *Params) Check() error {
 	param.Range(&c, "address_lanes", p.AddressLanes, 1, 1024)
 	param.Range(&c, "stores_in_flight", p.StoresInFlight, 1, 1024)
 	param.Range(&c, "barrier_latency", p.BarrierLatency, 0, maxLatency)
+	param.Range(&c, "fence.latency", p.Fence.Latency, 0, maxLatency)
+	param.Range(&c, "fence.interval", p.Fence.Interval, 0, 1<<16)
 
 	param.Range(&c, "dispatch.launch_latency", p.Dispatch.LaunchLatency, 0, maxLatency)
 	param.Range(&c, "dispatch.group_interval", p.Dispatch.GroupInterval, 0, maxLatency)
 	param.Range(&c, "dispatch.wavefront_interval", p.Dispatch.WavefrontInterval, 0, 1<<16)
 	param.Range(&c, "dispatch.group_latency", p.Dispatch.GroupLatency, 0, maxLatency)
+	param.Range(&c, "store_round_trip", p.StoreRoundTrip, 0, maxLatency)
 
 	param.Range(&c, "registers.granule", p.Registers.Granule, 1, 256)
 	param.Range(&c, "registers.per_item", p.Registers.PerItem, p.Registers.Granule, 1<<16)
@@ -48,6 +51,8 @@ func (p *Params) Check() error {
 	param.PowerOfTwo(&c, "local_memory.banks", local.Banks, 1, exec.MaxBanks)
 	param.Range(&c, "local_memory.interval", local.Interval, 0.01, 1024)
 	param.Range(&c, "local_memory.latency", local.Latency, 0, 1<<16)
+	c.Require(!local.BanksGlobal || local.Banks == mem.BlockBytes/mem.WordBytes, "local_memory.banks_global",
+		"needs 32 banks, one for each word of a 128-byte block, but there are %d", local.Banks)
 
 	p.checkThreads(&c)
 	p.Operations.check(&c)
@@ -93,6 +98,10 @@ func (p *Compiler) check(c *param.Checker) {
 	param.Range(c, "compiler.unroll", p.Unroll, 1, lower.MaxUnroll)
 	param.Range(c, "compiler.unroll_budget", p.UnrollBudget, 1, 1<<16)
 	param.Range(c, "compiler.load_registers", p.LoadRegisters, 1, 1024)
+	param.Range(c, "compiler.small_loop", p.SmallLoop, 0, 1<<12)
+	param.Range(c, "compiler.register_goal", p.RegisterGoal, 0, 1<<16)
+	param.Range(c, "compiler.prologue", p.Prologue, 0, 1<<12)
+	param.Range(c, "compiler.loop_latency", p.LoopLatency, 0, 1<<16)
 	for _, name := range []string{"default", "default_double", "pipe"} {
 		_, ok := p.Sequences[name]
 		c.Require(ok, "compiler.sequences", "must have an entry named %s", name)

@@ -33,6 +33,7 @@ type gpu struct {
 	autorun int       // how many those are
 	faulted bool
 	request mem.Request
+	merged  []uint64 // the blocks of two stores
 
 	dispatcher dispatcher
 	watchdog   device.Watchdog
@@ -45,6 +46,8 @@ type timing struct {
 	issue, pass      sim.Time
 	local, barrier   sim.Time
 	group, wavefront sim.Time // to dispatch one
+	storeTrip        sim.Time
+	fence, perFence  sim.Time
 }
 
 // New builds a GPU whose compute units each have one of the ports.
@@ -66,6 +69,8 @@ func newTiming(p *Params, cycle sim.Time) timing {
 	}
 	t.issue, t.pass = t.span(p.IssueInterval), t.span(p.LocalMemory.Interval)
 	t.group, t.wavefront = t.span(p.Dispatch.GroupInterval), t.span(p.Dispatch.WavefrontInterval)
+	t.fence, t.perFence = sim.Time(p.Fence.Latency)*cycle, t.span(p.Fence.Interval)
+	t.storeTrip = sim.Time(p.StoreRoundTrip) * cycle
 	return t
 }
 

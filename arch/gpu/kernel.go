@@ -28,6 +28,7 @@ type plan struct {
 	stop       exec.Stop
 	stopSlot   int
 	stopLine   int32
+	combined   bool // see lower.Schedule
 	iterations int
 	unrolled   *plan
 	segment    *exec.Segment
@@ -70,9 +71,12 @@ func (g *gpu) kernel(k *ir.Kernel) (*kernel, error) {
 	made.retry = made.step(&g.timing, &lowered.Retry)
 	for i := range made.plans {
 		made.plans[i] = made.plan(&g.timing, &program.Segments[i], &lowered.Plain[i])
-		if s := &lowered.Unrolled[i]; s.Steps != nil {
-			unrolled := made.plan(&g.timing, &program.Segments[i], s)
-			made.plans[i].unrolled = &unrolled
+		shorter := &made.plans[i]
+		for _, s := range []*lower.Schedule{&lowered.Unrolled[i], &lowered.Deep[i]} {
+			if s.Steps != nil {
+				unrolled := made.plan(&g.timing, &program.Segments[i], s)
+				shorter.unrolled, shorter = &unrolled, &unrolled
+			}
 		}
 	}
 	g.kernels[k] = made
@@ -84,6 +88,8 @@ func (p *Params) target(width int) *lower.Target {
 		Width: width, Interval: int(p.WavefrontInterval), ScalarUnit: p.Operations.Scalar.Unit != "",
 		Unroll: p.Compiler.Unroll, UnrollBudget: p.Compiler.UnrollBudget,
 		LoadRegisters: p.Compiler.LoadRegisters, Sequences: p.Compiler.Sequences,
+		SmallLoop: p.Compiler.SmallLoop, RegisterGoal: p.Compiler.RegisterGoal, CombinesAtomics: p.Compiler.CombinesAtomics,
+		Prologue: p.Compiler.Prologue, LoopLatency: int(p.Compiler.LoopLatency),
 	}
 	for class, op := range p.Operations.byClass() {
 		t.Latency[class] = int(op.Latency)
@@ -93,6 +99,7 @@ func (p *Params) target(width int) *lower.Target {
 
 func (k *kernel) plan(t *timing, segment *exec.Segment, s *lower.Schedule) plan {
 	p := plan{segment: segment, stop: segment.Stop, stopSlot: s.StopSlot, stopLine: k.places.Number(s.StopPos), iterations: s.Iterations}
+	p.combined = s.Combined
 	for i := range s.Steps {
 		if st := k.step(t, &s.Steps[i]); st.operations > 0 || st.wait != 0 {
 			k.locate(&st, &s.Steps[i], p.stopLine)

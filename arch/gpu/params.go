@@ -42,6 +42,18 @@ type Params struct {
 	// StoresInFlight is how many store instructions a wavefront may have unacknowledged.
 	StoresInFlight int       `json:"stores_in_flight"`
 	BarrierLatency sim.Cycle `json:"barrier_latency"`
+	// StoreRoundTrip is the cycles before its acknowledgement at which a store has left the compute
+	// unit. From then on its wavefront may end, and a fence may follow it.
+	StoreRoundTrip sim.Cycle `json:"store_round_trip,omitempty"`
+	// MergesStores says that neighbouring stores of a wavefront to the same blocks leave as one.
+	MergesStores bool  `json:"merges_stores,omitempty"`
+	Fence        Fence `json:"fence,omitzero"`
+}
+
+// Fence is the cost of a fence at device scope, which runs alongside its wait for earlier accesses.
+type Fence struct {
+	Latency  sim.Cycle `json:"latency,omitempty"`
+	Interval float64   `json:"interval,omitempty"` // between two of one compute unit
 }
 
 // Dispatch is the cost of starting work.
@@ -72,6 +84,8 @@ type LocalMemory struct {
 	Latency  sim.Cycle `json:"latency"`
 	// SharesAddressUnit says that local and global accesses queue for the same unit.
 	SharesAddressUnit bool `json:"shares_address_unit"`
+	// BanksGlobal says that global loads pass through the banks too, as where L1 is the same memory.
+	BanksGlobal bool `json:"banks_global,omitempty"`
 }
 
 // Operations give each class of machine operation its timing.
@@ -102,6 +116,16 @@ type Compiler struct {
 	UnrollBudget int `json:"unroll_budget"`
 	// LoadRegisters is how many registers a wavefront fills with loads before it waits for one.
 	LoadRegisters int `json:"load_registers"`
+	// SmallLoop is the most operations in an iteration of a loop that is unrolled again, to 16.
+	SmallLoop int `json:"small_loop,omitempty"`
+	// RegisterGoal, if set, is the count that loads from later iterations do not push a kernel past.
+	RegisterGoal int `json:"register_goal,omitempty"`
+	// CombinesAtomics says that lanes which plainly share an atomic's address make one operation of it.
+	CombinesAtomics bool `json:"combines_atomics,omitempty"`
+	// Prologue is the operations with which every wavefront fetches arguments and ends.
+	Prologue int `json:"prologue,omitempty"`
+	// LoopLatency is the cycles that a branch back to a loop's start takes beyond another's.
+	LoopLatency sim.Cycle `json:"loop_latency,omitempty"`
 	// Sequences are keyed by a built-in's name, or divide, int_divide, long_divide or pipe.
 	// A key ending in _double is for doubles. "default" and "default_double" must be present, and
 	// "native" serves every native_ and half_ function that has no entry of its own.

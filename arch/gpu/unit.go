@@ -37,9 +37,11 @@ const (
 // A unit is a compute unit.
 type unit struct {
 	port    mem.Port
-	address queue  // coalesces global accesses
-	banks   *queue // of local memory; may be the address queue
-	setup   queue  // of new wavefronts
+	address queue    // coalesces global accesses
+	banks   *queue   // of local memory; may be the address queue
+	setup   queue    // of new wavefronts
+	stored  sim.Time // the latest acknowledgement of a store that is known
+	fences  queue
 
 	index      int
 	free       resources

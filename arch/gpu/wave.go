@@ -38,6 +38,7 @@ type wave struct {
 	phase     phase
 	blockedOn uint8 // slots whose time is not known yet
 	stops     bool  // it takes the segment's stop
+	fenced    bool  // the step's fence has been sent
 	stores    int32 // since it last waited for them
 	step      int32
 	words     int32 // of the trace that the plan covers
@@ -104,7 +105,7 @@ func (w *wave) Wake() {
 			w.accountQueueing(now)
 			w.phase = stopping
 		default:
-			if going = false; w.await(everySlot) {
+			if going = false; w.drain(now) {
 				w.group.end(w)
 			}
 		}
@@ -124,6 +125,15 @@ func (w *wave) await(slots uint8) bool {
 	}
 	w.time = until
 	return true
+}
+
+// drain is await for the end of a wavefront, whose stores need only be well on their way.
+func (w *wave) drain(now sim.Time) bool {
+	if _, _, known := w.completion(everySlot); known {
+		stores := &w.slots[storeSlot]
+		stores.At = max(min(now, stores.At), stores.At-w.gpu.timing.storeTrip)
+	}
+	return w.await(everySlot)
 }
 
 // completion gives when the slots are complete, and which is the last.
@@ -166,19 +176,17 @@ func (w *wave) fetch() bool {
 	if record.Resumes() {
 		w.step = int32(len(w.plan.steps))
 	}
-	unrolled := w.plan.unrolled
-	if unrolled == nil {
-		return true
-	}
-	words := len(record)
-	for i := 1; i < unrolled.iterations; i++ {
-		if record = w.exec.Ahead(words); record == nil || record.Segment() != segment {
-			return w.healthy()
+	words, i := len(record), 1
+	for unrolled := w.plan.unrolled; unrolled != nil; unrolled = unrolled.unrolled {
+		for ; i < unrolled.iterations; i++ {
+			if record = w.exec.Ahead(words); record == nil || record.Segment() != segment {
+				return w.healthy()
+			}
+			w.records[i] = int32(words)
+			words += len(record)
 		}
-		w.records[i] = int32(words)
-		words += len(record)
+		w.plan, w.words = unrolled, int32(words)
 	}
-	w.plan, w.words = unrolled, int32(words)
 	return true
 }
 
@@ -200,6 +208,9 @@ func (w *wave) issue(now sim.Time) bool {
 		if int(w.stores) >= w.gpu.p.StoresInFlight {
 			wait |= 1 << storeSlot
 		}
+		if s.order != 0 && !w.fence(s, now) {
+			return false
+		}
 		if wait != 0 && !w.await(wait) {
 			return false
 		}
@@ -213,6 +224,7 @@ func (w *wave) issue(now sim.Time) bool {
 		if s.order&ir.Acquire != 0 {
 			w.unit.port.Invalidate()
 		}
+		w.fenced = false
 		count := &w.launch.steps[s.id]
 		count.times++
 		count.spent.add(w.occupy(s, now))

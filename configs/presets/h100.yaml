@@ -19,12 +19,15 @@ devices:
     concurrent_kernels: 128     # [2]
     address_lanes: 32           # estimate
     stores_in_flight: 32        # estimate
-    barrier_latency: 20         # estimate
+    barrier_latency: 14         # measured: barriers
+    store_round_trip: 400       # derived: a hit in L2, mostly in the far partition
+    merges_stores: true         # measured: the sectors that bitonic writes
+    fence: {latency: 880, interval: 29} # measured: fence, 665 alone and 945 on all SMs; chosen between them with ring
     dispatch:
-      launch_latency: 4000      # measured: dispatch, whose least run takes about 4,500 cycles in all
+      launch_latency: 4350      # measured: dispatch, whose least run takes about 4,500 cycles in all
       group_interval: 1.17      # measured: dispatch
       wavefront_interval: 4     # estimate; with the next, a group of 1024 lives about 470 cycles, as measured
-      group_latency: 240        # estimate
+      group_latency: 270        # estimate
     registers:
       per_unit: 65536           # [2]
       per_item: 255             # estimate
@@ -34,8 +37,9 @@ devices:
       per_group: 48KiB          # [1]
       banks: 32                 # [2]
       interval: 1               # measured: banks
-      latency: 29               # [2]
+      latency: 24               # measured: barriers
       shares_address_unit: true # estimate
+      banks_global: true        # measured: lookups
     fifos:                      # estimates: the real part has none; they are given the L2's speed
       latency: 210
       bandwidth: 5120
@@ -52,6 +56,11 @@ devices:
       unroll: 4                 # estimate
       unroll_budget: 128        # estimate
       load_registers: 16        # estimate
+      small_loop: 4             # the machine code of chase, diverge and gemm_naive
+      register_goal: 32         # measured: the registers of the applications
+      combines_atomics: true    # the machine code of ring
+      prologue: 4               # measured: the instructions of dispatch and copy
+      loop_latency: 10          # measured: branches
       sequences:
         # Each total is measured (special); its split between the classes is an estimate.
         native:         {special: 1}
@@ -91,7 +100,7 @@ caches:
     mshrs: 512                  # [2]
     latency: 39                 # measured: chase, 52 cycles a step less 13 of arithmetic
     bandwidth: 128              # estimate
-    lookups: 1                  # estimate
+    lookups: 4                  # measured: lookups
   l2:
     next: main
     clock: 1710MHz              # measured
@@ -101,15 +110,20 @@ caches:
     line: 128                   # [2]
     sector: 32                  # [2]
     fetch: 64                   # measured: strided and chase
+    page: 2MiB                  # the driver's; fill and ring show sets filling that unevenly
+    interleave: 512             # measured: tally
     index: hashed               # estimate
     write_policy: write-back    # [2]
+    dirty_ways: 10              # measured: fill
     mshrs: 256                  # estimate
     latency: 210                # measured: chase, 282 SM cycles for a hit in all
-    bandwidth: 64               # estimate; reread reaches 54
+    bandwidth: 58               # measured: reread
     lookups: 1                  # estimate
-    link_bandwidth: 64          # estimate
-    atomics: {latency: 60, interval: 1.27} # an estimate; measured: atomics
-    partitions: {count: 2, latency: 170}   # [2]; an estimate
+    link_bandwidth: 48          # estimate; reread shows only that it is 34 or more
+    writes: {bandwidth: 30, link_bandwidth: 35, masked: true, hold_reads: true} # measured: fill and scatter
+    partial_write_interval: 2.3 # measured: scatter
+    atomics: {latency: 60, interval: 1.27, per_bank: true} # measured: atomics and tally
+    partitions: {count: 2, latency: 170, bandwidth: 600} # [2]; measured: chase, and copy of 8 MiB
 
 memories:
   main:
@@ -117,7 +131,8 @@ memories:
     clock: 1309.5MHz            # derived: half the 2619 MHz data strobe [1]
     size: 80GiB                 # [1]
     channels: 160               # derived: 5120 bits [1], 32 each
-    latency: 106ns              # derived: chase measures 684 SM cycles for a miss in all
+    latency: 116ns              # derived: chase measures 684 SM cycles for a miss in all
+    timing: {rfc: 200ns}        # measured: strided; it stands in for refresh a bank at a time
     hash_channels: true         # estimate
     hash_banks: true            # estimate
     link: {bandwidth: 50GB/s, latency: 3us} # estimates: what copies reach over PCIe 5.0 x16

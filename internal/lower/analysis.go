@@ -13,6 +13,9 @@ type analysis struct {
 	tested  []bool // it is a branch's condition
 	varying []bool // it may differ between lanes
 	fused   []bool // its only user does its work too
+
+	strides  map[*ir.Value]stride // as far as they have been asked for
+	indexing map[*ir.Value]bool
 }
 
 func analyse(k *ir.Kernel, t *Target) *analysis {
@@ -20,6 +23,7 @@ func analyse(k *ir.Kernel, t *Target) *analysis {
 	a := &analysis{
 		target: t, users: make([][]*ir.Value, n),
 		tested: make([]bool, n), varying: make([]bool, n), fused: make([]bool, n),
+		strides: map[*ir.Value]stride{}, indexing: map[*ir.Value]bool{},
 	}
 	var all []*ir.Value
 	for _, b := range k.Blocks {
@@ -108,6 +112,12 @@ func (a *analysis) absorbsMultiply(v *ir.Value) bool {
 	return v.Op == ir.OpAdd && slices.ContainsFunc(v.Args, func(x *ir.Value) bool {
 		return x.Op == ir.OpMul && a.fused[x.ID]
 	})
+}
+
+// combines reports whether v is an atomic whose lanes share an address and can be summed, or the like, beforehand.
+func (a *analysis) combines(v *ir.Value) bool {
+	return a.target.CombinesAtomics && v.Op == ir.OpAtomic && !a.varying[v.Args[0].ID] &&
+		v.Reduce != ir.CompareSwap && v.Reduce != ir.Swap
 }
 
 // registers is how many vector registers hold v.

@@ -17,8 +17,9 @@ type Kernel struct {
 	// Unrolled is, by segment, the schedule for several iterations of a loop that is that one
 	// segment. It has no steps for the other segments.
 	Unrolled  []Schedule
-	Retry     Step // what a blocking pipe call does between two tries
-	Registers int  // for a work-item, before rounding
+	Deep      []Schedule // likewise, for a small loop that is unrolled again
+	Retry     Step       // what a blocking pipe call does between two tries
+	Registers int        // for a work-item, before rounding
 }
 
 // A Schedule is the steps for some consecutive runs of one segment.
@@ -27,6 +28,7 @@ type Schedule struct {
 	Steps      []Step
 	StopPos    ir.Pos // the line of the segment's stop, or else its last
 	StopSlot   int    // where the result of the segment's stop arrives
+	Combined   bool   // the stop is an atomic for which one lane speaks for all
 }
 
 // A Step waits for loaded values, and then issues operations without another wait for memory.
@@ -58,25 +60,33 @@ type Access struct {
 
 // Lower schedules a program for a machine.
 func Lower(p *exec.Program, t *Target) *Kernel {
-	l := lowerer{top: p.Kernel.Pos, analysis: analyse(p.Kernel, t), slots: make([]uint8, p.Kernel.NumValues)}
+	l := lowerer{top: p.Kernel.Pos, entry: &p.Segments[0], analysis: analyse(p.Kernel, t), slots: make([]uint8, p.Kernel.NumValues)}
 	k := &Kernel{Plain: make([]Schedule, len(p.Segments)), Unrolled: make([]Schedule, len(p.Segments))}
+	k.Deep = make([]Schedule, len(p.Segments))
 	for i := range p.Segments {
 		s := &p.Segments[i]
 		k.Plain[i] = l.schedule(s, 1)
 		if n := l.unrollCount(s, &k.Plain[i]); n > 1 && (i == 0 || p.Segments[i-1].Block != s.Block) {
 			k.Unrolled[i] = l.schedule(s, n)
+			if l.isSmall(s, n) {
+				k.Deep[i] = l.schedule(s, MaxUnroll)
+			}
 		}
 	}
 	l.resolveWaits()
 	retry := t.sequence("pipe", ir.Void).counts
 	retry[Branch]++
 	k.Retry = Step{Counts: retry, Length: max(t.chain(retry).latency, retry.Total()*t.Interval)}
-	k.Registers = workingRegisters + p.Pressure(l.registers) + l.hoisted
+	needed := workingRegisters + p.Pressure(l.registers)
+	if k.Registers = needed + l.hoisted; t.RegisterGoal > 0 {
+		k.Registers = min(k.Registers, max(needed, t.RegisterGoal))
+	}
 	return k
 }
 
 type lowerer struct {
 	*analysis
+	entry    *exec.Segment
 	top      ir.Pos  // the kernel's first line
 	slots    []uint8 // by value ID: the slots in which a load may arrive
 	nextSlot int
@@ -116,15 +126,30 @@ func (l *lowerer) unrollCount(s *exec.Segment, plain *Schedule) int {
 	if loop.Unroll > 0 {
 		return min(loop.Unroll, MaxUnroll)
 	}
+	if !l.counted(s.Block) {
+		return 1
+	}
 	operations := 0
 	for _, step := range plain.Steps {
 		operations += step.Counts.Total()
 	}
 	n := l.target.Unroll
+	if all := trips(s.Block); n > 1 && all > 0 && all*operations <= 2*l.target.UnrollBudget { // it loses its control too
+		return all
+	}
 	for n > 1 && n*operations > l.target.UnrollBudget {
 		n /= 2
 	}
 	return n
+}
+
+// isSmall reports whether a loop that is unrolled n times is worth unrolling again.
+func (l *lowerer) isSmall(s *exec.Segment, n int) bool {
+	operations := 0
+	for _, v := range s.Values {
+		operations += l.unrolledCost(v, 1, MaxUnroll).counts.Total()
+	}
+	return n < MaxUnroll && s.Block.Loop.Unroll == 0 && trips(s.Block) == 0 && 0 < operations && operations <= l.target.SmallLoop
 }
 
 // MaxUnroll is the most iterations in a schedule.

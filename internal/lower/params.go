@@ -57,12 +57,17 @@ func (c *Counts) add(more Counts) {
 
 // A Target is what a compiler knows of the machine. Times are in cycles.
 type Target struct {
-	Width         int
-	Latency       [NumClasses]int
-	Interval      int // between two operations of one wavefront
-	ScalarUnit    bool
-	Unroll        int
-	UnrollBudget  int
-	LoadRegisters int
-	Sequences     map[string]Sequence
+	Width           int
+	Latency         [NumClasses]int
+	Interval        int // between two operations of one wavefront
+	ScalarUnit      bool
+	Unroll          int
+	UnrollBudget    int
+	LoadRegisters   int
+	SmallLoop       int // the most operations in an iteration of a loop that is unrolled to MaxUnroll
+	RegisterGoal    int // beyond which early loads take none
+	CombinesAtomics bool
+	Prologue        int // operations that the IR does not show
+	LoopLatency     int // beyond a branch's, of one that closes a loop
+	Sequences       map[string]Sequence
 }

@@ -42,12 +42,18 @@ type scheduler struct {
 func (l *lowerer) schedule(s *exec.Segment, iterations int) Schedule {
 	sc := scheduler{lowerer: l, latest: map[*ir.Value]*node{}, orders: map[int]ir.Order{}, loaded: map[int]int{}}
 	sc.pos = l.start(s)
-	for i := range iterations {
-		sc.iteration(s, i, i == iterations-1)
+	if s == l.entry {
+		sc.add(nil, cost{counts: Counts{Branch: l.target.Prologue}})
 	}
-	sc.end(s)
+	for i := range iterations {
+		sc.iteration(s, i, iterations)
+	}
+	if iterations == 1 || trips(s.Block) != iterations {
+		sc.end(s)
+	}
 	result := Schedule{Iterations: iterations, Steps: sc.steps(), StopPos: sc.pos}
 	if s.Stop == exec.Shared || s.Stop == exec.Pipe {
+		result.Combined = l.combines(s.At)
 		result.StopSlot = l.newSlot()
 		l.slots[s.At.ID] |= 1 << result.StopSlot
 	}
@@ -59,7 +65,7 @@ func (l *lowerer) schedule(s *exec.Segment, iterations int) Schedule {
 	return result
 }
 
-func (sc *scheduler) iteration(s *exec.Segment, i int, final bool) {
+func (sc *scheduler) iteration(s *exec.Segment, i, iterations int) {
 	carried := map[*ir.Value]*node{}
 	for _, v := range s.Values {
 		if v.Op == ir.OpPhi && i > 0 {
@@ -74,10 +80,7 @@ func (sc *scheduler) iteration(s *exec.Segment, i int, final bool) {
 			}
 			continue
 		}
-		c := sc.cost(v)
-		if !final && sc.controlsLoop(v) {
-			c = cost{}
-		}
+		c := sc.unrolledCost(v, i, iterations)
 		n := sc.add(v, c, v.Args...)
 		sc.latest[v] = n
 		if accesses < len(s.Accesses) && s.Accesses[accesses] == v {
@@ -142,6 +145,9 @@ func (sc *scheduler) fence(n *node, order ir.Order) {
 func (sc *scheduler) end(s *exec.Segment) {
 	sc.floor = sc.last
 	branch := cost{counts: Counts{Branch: 1}, latency: sc.target.Latency[Branch]}
+	if loop := s.Block.Loop; loop != nil && loop.Latch == s.Block && !sc.counted(s.Block) {
+		branch.latency += sc.target.LoopLatency
+	}
 	var n *node
 	switch b := s.Block; {
 	case s.Stop == exec.Barrier && s.At.Op == ir.OpPipe:

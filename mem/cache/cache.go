@@ -2,6 +2,7 @@
 package cache
 
 import (
+	"cmp"
 	"math"
 
 	"clsim/mem"
@@ -33,17 +34,21 @@ type Cache struct {
 	domain    *sim.Domain
 
 	// written holds, by slot, the words of a line's partly written sectors.
-	written         []words
-	dirtyWays       int // 0 is no limit
-	perPartialWrite sim.Time
-	perLinkBeat     sim.Time
-	snoopLatency    sim.Time
-	prefetch        Prefetch
-	unawaited       mem.Reply // for prefetches, and write-backs that a snoop causes
+	written                  []words
+	dirtyWays                int // 0 is no limit
+	perPartialWrite          sim.Time
+	perLinkBeat              sim.Time
+	perBeatIn, perLinkBeatIn sim.Time // of a write
+	behindWrites             bool
+	masked                   bool
+	snoopLatency             sim.Time
+	prefetch                 Prefetch
+	unawaited                mem.Reply // for prefetches, and write-backs that a snoop causes
 
 	atomics struct {
 		latency, interval sim.Time
-		units             []queue // by set, which stands for the line
+		units             []queue // by set, which stands for the line, or by bank
+		perBank           bool
 	}
 	crossing struct {
 		latency, perBeat sim.Time
@@ -116,6 +121,10 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 		perLookup:       each(1, p.Lookups),
 		perBeat:         each(beatBytes, p.Bandwidth),
 		perLinkBeat:     each(beatBytes, p.LinkBandwidth),
+		perBeatIn:       each(beatBytes, cmp.Or(p.Writes.Bandwidth, p.Bandwidth)),
+		perLinkBeatIn:   each(beatBytes, cmp.Or(p.Writes.LinkBandwidth, p.LinkBandwidth)),
+		behindWrites:    p.Writes.HoldReads,
+		masked:          p.Writes.Masked,
 		perPartialWrite: cycles(p.PartialWriteInterval),
 		snoopLatency:    sim.Time(p.SnoopLatency) * period,
 		prefetch:        p.Prefetch,
@@ -132,6 +141,7 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 	if !p.Private {
 		c.atomics.latency = sim.Time(p.Atomics.Latency) * period
 		c.atomics.interval = cycles(p.Atomics.Interval)
+		c.atomics.perBank = p.Atomics.PerBank
 		c.atomics.units = make([]queue, c.tags.sets)
 	}
 	c.crossing.latency = sim.Time(p.Partitions.Latency) * period

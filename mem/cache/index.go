@@ -24,10 +24,12 @@ type indexer struct {
 	partitionBits uint8
 	partitionMask uint32
 	hashed        bool
+	pageShift     uint8  // the base-2 logarithm of a page's lines
+	pageGap       uint64 // the lines that round a page up to whole rounds of all sets
 }
 
 func newIndexer(p *Params) indexer {
-	return indexer{
+	x := indexer{
 		banks:         newDivisor(p.Banks),
 		sets:          newDivisor(int(p.Size/p.Line) / p.Ways / p.Banks),
 		interleave:    log2(p.Interleave / p.Line),
@@ -35,10 +37,16 @@ func newIndexer(p *Params) indexer {
 		partitionMask: uint32(p.Partitions.Count - 1),
 		hashed:        p.Index == hashed,
 	}
+	if p.Page != 0 {
+		page, way := uint64(p.Page/p.Line), x.banks.n*x.sets.n
+		x.pageShift, x.pageGap = log2(p.Page/p.Line), (way-page%way)%way
+	}
+	return x
 }
 
 func (x *indexer) place(number uint64) place {
 	var bank uint64
+	number += number >> (x.pageShift & 63) * x.pageGap
 	if x.banks.n > 1 {
 		shift := x.interleave & 63
 		var round uint64
@@ -77,7 +85,11 @@ func (x *indexer) number(home place) uint64 {
 	if x.hashed {
 		bank = x.banks.wrap(bank + x.banks.n - x.banks.hash(round))
 	}
-	return (round*x.banks.n+bank)<<shift | inBank&(1<<shift-1)
+	number := (round*x.banks.n+bank)<<shift | inBank&(1<<shift-1)
+	if x.pageGap != 0 {
+		number -= number / (1<<x.pageShift + x.pageGap) * x.pageGap
+	}
+	return number
 }
 
 // A divisor divides by multiplying. It is exact while the product of n and the dividend is

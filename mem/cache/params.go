@@ -23,6 +23,9 @@ type Params struct {
 	Banks      int       `json:"banks"`      // or slices, over all partitions; 1 by default
 	Interleave mem.Bytes `json:"interleave"` // consecutive bytes in one bank; the line by default
 	Index      string    `json:"index"`      // plain (the default) or hashed, for both bank and set
+	// Page, if set, is the size of the pieces in which memory is scattered. With a hashed index each
+	// starts at a set of its own, so that sets fill unevenly.
+	Page mem.Bytes `json:"page,omitempty"`
 
 	Replacement string `json:"replacement"` // lru (the default), fifo or random
 	// WritePolicy is write-back (the default) or one that passes every write on: write-through
@@ -48,9 +51,20 @@ type Params struct {
 	// must give up a line.
 	SnoopLatency sim.Cycle `json:"snoop_latency"`
 
+	Writes     Writes     `json:"writes,omitzero"`
 	Prefetch   Prefetch   `json:"prefetch"`
 	Atomics    Atomics    `json:"atomics"`
 	Partitions Partitions `json:"partitions"`
+}
+
+// Writes describe a way in that is narrower than the way out.
+type Writes struct {
+	Bandwidth     float64 `json:"bandwidth,omitempty"`      // the cache's by default
+	LinkBandwidth float64 `json:"link_bandwidth,omitempty"` // likewise
+	// HoldReads says that a client's reads are asked for over the link that its writes take.
+	HoldReads bool `json:"hold_reads,omitempty"`
+	// Masked says that a write of part of a sector moves 32 bytes more, which say what part.
+	Masked bool `json:"masked,omitempty"`
 }
 
 // Prefetch describes a stream prefetcher. With no Streams there is none.
@@ -65,6 +79,8 @@ type Prefetch struct {
 type Atomics struct {
 	Latency  sim.Cycle `json:"latency"`  // beyond a hit's
 	Interval float64   `json:"interval"` // cycles between two operations on one line
+	// PerBank says that a bank's lines take turns at one unit, which does a sector at a time.
+	PerBank bool `json:"per_bank,omitempty"`
 }
 
 // Partitions divide a shared cache's banks and clients. An address has its home in one
@@ -140,6 +156,12 @@ func (p *Params) checkGeometry(c *param.Checker) {
 	if c.Err() != nil {
 		return
 	}
+	if p.Page != 0 {
+		param.PowerOfTwo(c, "page", p.Page, p.Interleave, 1<<30)
+		way := p.Size / mem.Bytes(p.Ways)
+		c.Require(p.Index == hashed, "page", "is set but needs index: hashed")
+		c.Require(p.Page*16 >= way, "page", "is %v but must be at least a sixteenth of a way, which is %v", p.Page, way)
+	}
 	c.Require(p.Banks%p.Partitions.Count == 0, "banks",
 		"is %d but must be a multiple of the %d partitions", p.Banks, p.Partitions.Count)
 
@@ -185,6 +207,8 @@ func (p *Params) checkTiming(c *param.Checker) {
 		}
 	}
 	rate("bandwidth", p.Bandwidth)
+	rate("writes.bandwidth", p.Writes.Bandwidth)
+	rate("writes.link_bandwidth", p.Writes.LinkBandwidth)
 	rate("lookups", p.Lookups)
 	rate("link_bandwidth", p.LinkBandwidth)
 	rate("partitions.bandwidth", p.Partitions.Bandwidth)

@@ -35,12 +35,16 @@ func (c *Cache) begin(a *access, r *mem.Request, number uint64) {
 func (p *port) Access(r *mem.Request) {
 	c := p.cache
 	moved := words(r.Words).touched()
-	if p.perBeat != 0 {
-		link := &p.up
-		if r.Kind >= mem.Write {
-			link = &p.down
+	if r.Kind < mem.Write {
+		if p.perBeat != 0 {
+			r.Start = max(r.Start, p.up.take(c.engine.Now(), moved.time(p.perBeat)))
 		}
-		r.Start = max(r.Start, link.take(c.engine.Now(), moved.time(p.perBeat)))
+		if c.behindWrites {
+			r.Start = max(r.Start, sim.Time(p.down))
+		}
+	} else if c.perLinkBeatIn != 0 {
+		partial := c.masked && r.Kind == mem.Write && moved.words() != words(r.Words)
+		r.Start = max(r.Start, p.down.take(c.engine.Now(), c.writeTime(moved, partial, c.perLinkBeatIn)))
 	}
 	if r.Kind == mem.Read && c.lineBeats == mem.BlockBytes/beatBytes {
 		c.read(r, uint64(r.Block/mem.BlockBytes), p.partition, moved)

@@ -7,7 +7,7 @@ func (c *Cache) write(a *access, home place, partition uint32, written words) {
 	sectors, whole := c.sector.widen(moved), c.sector.covered(written)
 	a.count.Writes += c.sector.count(sectors)
 
-	hold := c.bankTime(moved)
+	hold := max(c.perLookup, c.writeTime(moved, whole != sectors, c.perBeatIn))
 	if whole != sectors {
 		hold = max(hold, c.perPartialWrite)
 	}
@@ -29,6 +29,14 @@ func (c *Cache) write(a *access, home place, partition uint32, written words) {
 	}
 	a.count.WriteHits += c.sector.count(sectors & held)
 	a.finish(a.start)
+}
+
+// writeTime is how long a write takes to move, with its mask if it needs one.
+func (c *Cache) writeTime(moved beats, partial bool, each sim.Time) sim.Time {
+	if partial && c.masked {
+		return moved.time(each) + each
+	}
+	return moved.time(each)
 }
 
 // keep takes a write into a write-back cache, and returns the sectors that the line held before.
@@ -69,8 +77,11 @@ func (c *Cache) atomic(a *access, home place, partition uint32, moved beats, rep
 	c.goHome(a, home, partition, moved)
 	c.occupy(a, home, moved)
 	e := c.claim(a, home)
-	later := sim.Time(repeats) * c.atomics.interval
-	c.atomics.units[home.set].pass(a, c.atomics.interval+later)
+	unit, later := home.set, sim.Time(repeats)*c.atomics.interval
+	if c.atomics.perBank { // the other sectors are taken to have half as many repeats as the busiest
+		unit, later = home.bank, later+sim.Time(c.sector.count(sectors)-1)*(c.atomics.interval+later/2)
+	}
+	c.atomics.units[unit].pass(a, c.atomics.interval+later)
 	a.latency += c.atomics.latency + later
 	a.finish(a.start)
 

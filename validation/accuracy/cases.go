@@ -1,0 +1,143 @@
+package main
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The groups of cases, each with its own mean error.
+const (
+	application = "application"
+	probe       = "probe"
+	ring        = "ring"
+	further     = "further"
+	unseen      = "unseen"
+	otherRing   = "other-ring"
+	sealed      = "sealed"
+	builtIn     = "built-in"
+)
+
+// counters are what both a profiler and clsim report of a launch, in the order of columns.
+type counters struct {
+	cycles, instructions, l1Reads, l1Hits, l2Reads, dramRead, dramWritten float64
+}
+
+var columns = []string{
+	"cycles", "wave_instructions", "l1_read_sectors", "l1_read_hits", "l2_read_sectors", "dram_read_bytes", "dram_write_bytes",
+}
+
+func (c *counters) fields() []*float64 {
+	return []*float64{&c.cycles, &c.instructions, &c.l1Reads, &c.l1Hits, &c.l2Reads, &c.dramRead, &c.dramWritten}
+}
+
+func (c counters) l1Rate() float64 { return c.l1Hits / c.l1Reads }
+
+// l2Rate comes from DRAM's traffic, since the profiler counts a trip to the other partition as a miss.
+func (c counters) l2Rate() float64 { return math.Max(0, 1-c.dramRead/(32*c.l2Reads)) }
+
+// A run is a workload with some of its params set, on hardware and in clsim.
+type run struct {
+	group, workload, set string
+	measured, simulated  counters
+}
+
+func (r *run) name() string { return strings.TrimSpace(r.workload + " " + r.set) }
+
+func (r *run) key() string { return r.group + "/" + r.name() }
+
+func (r *run) cycleError() float64 { return r.simulated.cycles/r.measured.cycles - 1 }
+
+// ringBytes is the size of a ring, or 0.
+func (r *run) ringBytes() (kib float64) {
+	_, _ = fmt.Sscanf(r.set, "kib=%g", &kib) // other workloads have no such param
+	return kib * 1024
+}
+
+// readRuns reads a table of counters into the runs' measured side.
+func readRuns(path string) ([]*run, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	rows, err := csv.NewReader(file).ReadAll()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	var runs []*run
+	for line := 1; line < len(rows); line++ {
+		cell := func(column string) string {
+			if i := slices.Index(rows[0], column); i >= 0 {
+				return rows[line][i]
+			}
+			return ""
+		}
+		r := &run{group: cell("group"), workload: cell("workload"), set: cell("set")}
+		for i, field := range r.measured.fields() {
+			if *field, err = strconv.ParseFloat(cell(columns[i]), 64); err != nil {
+				return nil, fmt.Errorf("%s:%d: %s must be a number", path, line+1, columns[i])
+			}
+		}
+		runs = append(runs, r)
+	}
+	return runs, nil
+}
+
+const simulatedFile = "simulated.csv"
+
+// loadCases reads a folder's measurements, and what clsim last made of them.
+func loadCases(folder string) ([]*run, error) {
+	var all []*run
+	for _, source := range []struct{ file, group, rings string }{
+		{"measured.csv", probe, ring}, {"probes.csv", further, ""}, {"unseen.csv", unseen, otherRing}, {"sealed.csv", sealed, ""},
+	} {
+		runs, err := readRuns(filepath.Join(folder, source.file))
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range runs {
+			switch r.group = source.group; {
+			case r.workload == "ring":
+				r.group = source.rings
+			case r.group == probe && r.set == "":
+				r.group = application
+			}
+		}
+		all = append(all, runs...)
+	}
+	for _, r := range inGroup(all, ring) {
+		if size := r.ringBytes(); 4<<20 <= size && size <= 64<<20 { // round the knee
+			all = append(all, &run{group: builtIn, workload: "ring_pipe", set: r.set, measured: r.measured})
+		}
+	}
+	earlier, err := readRuns(filepath.Join(folder, simulatedFile))
+	for _, e := range earlier {
+		if i := slices.IndexFunc(all, func(r *run) bool { return r.key() == e.key() }); i >= 0 {
+			all[i].simulated = e.measured
+		}
+	}
+	return all, err
+}
+
+func writeSimulated(w io.Writer, runs []*run) error {
+	rows := [][]string{append([]string{"group", "workload", "set"}, columns...)}
+	for _, r := range runs {
+		row := []string{r.group, r.workload, r.set}
+		for _, field := range r.simulated.fields() {
+			row = append(row, strconv.FormatFloat(*field, 'f', 0, 64))
+		}
+		rows = append(rows, row)
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func inGroup(runs []*run, groups ...string) []*run {
+	return slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return !slices.Contains(groups, r.group) })
+}
