@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,10 +55,11 @@ func TestTheH100WorkloadsEqualPoCL(t *testing.T) {
 			arria10.simulate(t, w).equals(t, want, c.tolerance)
 		})
 	}
-	files, err := filepath.Glob(h100Workload("*"))
+	measured, err := os.ReadFile(filepath.Join("h100", "measured.csv"))
 	check(t, err)
-	for _, file := range files {
-		if !slices.Contains(tested, file) {
+	for _, row := range strings.Split(strings.TrimSpace(string(measured)), "\n")[1:] {
+		name, _, _ := strings.Cut(row, ",")
+		if file := h100Workload(name); !slices.Contains(tested, file) {
 			t.Errorf("%s has no test", file)
 		}
 	}

@@ -17,12 +17,12 @@ devices:
     groups_per_unit: 32         # [2]
     max_group_size: 1024        # [1]
     concurrent_kernels: 128     # [2]
-    address_lanes: 32           # estimate
+    address_lanes: 24           # fitted: the profiler finds the load unit at most 3/4 busy in the applications
     stores_in_flight: 32        # estimate
     barrier_latency: 14         # measured: barriers
     store_round_trip: 400       # derived: a hit in L2, mostly in the far partition
     merges_stores: true         # measured: the sectors that bitonic writes
-    fence: {latency: 880, interval: 29} # measured: fence, 665 alone and 945 on all SMs; chosen between them with ring
+    fence: {latency: 940, interval: 29} # measured: fence on all SMs at once, which ring fits; a lone one takes 665
     dispatch:
       launch_latency: 4350      # measured: dispatch, whose least run takes about 4,500 cycles in all
       group_interval: 1.17      # measured: dispatch

@@ -110,3 +110,29 @@ func TestALoopIsUnrolledAsFarAsItsBudgetAllows(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyALoopThatCountsByAConstantIsUnrolled(t *testing.T) {
+	machine := target()
+	machine.Unroll = 4
+	want := []struct{ iterations, operations int }{
+		{4, 1 + 4*2 + 3}, // one address, a load and an add each, and the count, test and branch
+		{5, 1 + 5*2},
+		{0, 0},
+	}
+	for i, k := range lowered(t, machine,
+		"for (int i = 0; i < n; i++) x += f[i]; *f = x;",
+		"for (int i = 0; i < 5; i++) x += f[i]; *f = x;",
+		"for (int i = 0; i < 1000; i += n) x += f[i]; *f = x;",
+	) {
+		iterations, operations := 0, 0
+		for _, s := range k.Unrolled {
+			iterations += s.Iterations
+			for _, step := range s.Steps {
+				operations += step.Counts.Total()
+			}
+		}
+		if iterations != want[i].iterations || operations != want[i].operations {
+			t.Errorf("loop %d has %d operations in %d iterations, want %v", i, operations, iterations, want[i])
+		}
+	}
+}

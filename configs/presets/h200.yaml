@@ -1,0 +1,17 @@
+# NVIDIA H200 (SXM, Hopper): the h100 with only its published differences. Nothing here is
+# calibrated, so it shows what the model predicts for a machine that it has not seen.
+extends: h100
+description: NVIDIA H200 SXM, 132 Hopper SMs, 60 MiB L2, 4917 GB/s HBM3e
+
+caches:
+  l2:
+    size: 60MiB                 # [1]
+    banks: 96                   # derived: the h100's 16 for each stack of memory, and six stacks
+
+memories:
+  main:
+    clock: 1600.5MHz            # derived: half the 3201 MHz data strobe [1]
+    size: 141GiB                # [1]
+    channels: 192               # derived: 6144 bits [1], 32 each
+
+# 1. Published deviceQuery listings for "NVIDIA H200", and its data sheet.
