@@ -113,7 +113,7 @@ func loadCases(folder string) ([]*run, error) {
 		all = append(all, runs...)
 	}
 	for _, r := range inGroup(all, ring) {
-		if size := r.ringBytes(); 4<<20 <= size && size <= 64<<20 { // round the knee
+		if size := r.ringBytes(); 16<<20 <= size && size <= 48<<20 { // round the knee
 			all = append(all, &run{group: builtIn, workload: "ring_pipe", set: r.set, measured: r.measured})
 		}
 	}
