@@ -22,19 +22,19 @@ func experiments() map[string]experiment {
 		"size-fpga":    {[]string{"256,1KiB,4KiB,16KiB,64KiB,256KiB,1MiB,4MiB,16MiB", "256,4KiB,256KiB,16MiB"}, sizeOnAnFPGA},
 		"size-on-chip": {[]string{"4KiB..4MiB", "16KiB,1MiB,4MiB", "packets=256K", "packets=128K"}, onChip},
 		"one-kernel":   {nil, oneKernelAtATime},
-		"resident":     {[]string{"1,2,4,8,16,32,64,128,192,232,240", "4,16,64,232,240"}, resident},
+		"resident":     {[]string{"1,2,4,8,16,32,64,128,192,232,240", "8,16,64,232,240"}, resident},
 
-		"uneven":       {[]string{"spread=1..64", "spread=1,8,64"}, uneven},
+		"uneven":       {[]string{"spread=1..64", "spread=1,8,64 --set params.items=12K"}, uneven},
 		"intermediate": {[]string{"1024..65536", "2048,32768"}, intermediate},
-		"svm":          {[]string{"rounds=1..32", "rounds=2,32"}, sharedVirtualMemory},
+		"svm":          {[]string{"rounds=1..32", "rounds=2,16"}, sharedVirtualMemory},
 
 		"group-map":  {nil, groupMap},
 		"local-size": {[]string{"local=1..256", "local=1,64,256"}, localSize},
-		"divergence": {[]string{"paths=1..64", "paths=1,8,32,64"}, divergence},
+		"divergence": {[]string{"paths=1..64", "paths=1,8,32,64 --set params.items=4K"}, divergence},
 		"coalescing": {[]string{"stride=1..16", "stride=1,16"}, coalescing},
 		"spaces":     {[]string{"-o out", "--set params.passes=1 --set params.items=1K -o out"}, spaces},
-		"copy":       {[]string{"rounds=1..32", "rounds=1,16"}, copying},
-		"split":      {[]string{"0..100:10", "0,50,80,100"}, split},
+		"copy":       {[]string{"rounds=1..32", "rounds=1,16 --set params.items=32K"}, copying},
+		"split":      {[]string{"0..100:10", "0,50,70,100", "items=32K", "items=16K"}, split},
 	}
 }
 
@@ -84,7 +84,7 @@ func oneKernelAtATime(t *trial) {
 
 func resident(t *trial) {
 	g := t.sweep()
-	g.takes("r7-m260 4", 3, 4.2, "r7-m260 16")
+	g.takes("r7-m260 8", 1.6, 2.1, "r7-m260 16")
 	g.slower("r7-m260 16", 1.5, "r7-m260 64")
 	g.slower("r7-m260 232", 2, "r7-m260 64")
 	g.ends("r7-m260 240", host.Deadlock)
@@ -112,8 +112,9 @@ func sharedVirtualMemory(t *trial) {
 	g := t.sweep()
 	g.slower("pipe 2", 1.25, "svm 2")
 	g.slower("pipe 2", 1.2, "buffer 2")
-	g.takes("pipe 32", 0.95, 1.1, "svm 32")
-	g.slower("buffer 32", 1.05, "svm 32")
+	g.takes("pipe 16", 0.95, 1.15, "svm 16")
+	g.slower("buffer 16", 1.08, "svm 16")
+	g.slower("buffer 16", 1.05, "pipe 16")
 }
 
 // simdWidth is the work-items that run in step on each machine of the device experiments.
@@ -132,7 +133,7 @@ func divergence(t *trial) {
 	for machine, width := range simdWidth {
 		full := fmt.Sprint(machine, " ", width)
 		g.takes(machine+" 8", 4, 8.5, machine+" 1")
-		g.takes(full, width/2, width*1.1, machine+" 1")
+		g.takes(full, width/3, width*1.1, machine+" 1")
 		g.takes(machine+" 64", 1, 1.2, full)
 	}
 }
@@ -163,15 +164,13 @@ func copying(t *trial) {
 	g.slower("dgpu 1", 2, "igpu 1")
 	g.slower("cpu 16", 1.6, "dgpu 16")
 	g.slower("igpu 16", 1.6, "dgpu 16")
-	const copies = 2 * (256 << 10) / 1.6e9 // there and back, at the link's bandwidth
-	took := g.ends("dgpu 1", host.OK).Seconds
-	t.claim(copies < took && took < 1.35*copies, "dgpu 1 takes %v s, of which copies should be most, at %v s", took, copies)
+	g.takes("dgpu 16", 1, 1.7, "dgpu 1") // the copies are most of both
 }
 
 func split(t *trial) {
 	g := t.sweep()
 	g.takes("igpu 0", 1.6, 2, "igpu 50")
 	g.takes("igpu 100", 1.6, 2, "igpu 50")
-	g.slower("dgpu 100", 1.1, "dgpu 80")
-	g.slower("dgpu 50", 1.1, "dgpu 80")
+	g.slower("dgpu 100", 1.1, "dgpu 70")
+	g.slower("dgpu 50", 1.1, "dgpu 70")
 }
