@@ -1,6 +1,11 @@
 package sim
 
-import akita "github.com/sarchlab/akita/v3/sim"
+import (
+	"math"
+	"math/bits"
+
+	akita "github.com/sarchlab/akita/v3/sim"
+)
 
 // A Waker is something that a domain wakes at a cycle it asked for. A wake-up cannot be
 // withdrawn, so a Waker that changes its plans must tolerate a needless one.
@@ -15,16 +20,18 @@ func (f WakeFunc) Wake() { f() }
 // A Domain is everything that runs on one clock. It is an Akita component.
 type Domain struct {
 	*akita.ComponentBase
-	engine *Engine
-	period Time
-	due    Time // of the earliest wake-up; stale while the domain runs
-	wheel  wheel
+	engine  *Engine
+	period  Time
+	inverse uint64 // 2^64 / period
+	due     Time   // of the earliest wake-up; stale while the domain runs
+	wheel   wheel
 }
 
 // NewDomain adds a clock domain. Its name follows Akita's rules, as in "Gpu" or "Dram[1]".
 // Of two domains with work at one instant, the one added first runs first.
 func (e *Engine) NewDomain(name string, clock Hz) *Domain {
 	d := &Domain{ComponentBase: akita.NewComponentBase(name), engine: e, period: clock.Period(), due: never}
+	d.inverse = math.MaxUint64 / uint64(d.period)
 	e.domains = append(e.domains, d)
 	return d
 }
@@ -44,7 +51,15 @@ func (d *Domain) Now() Cycle {
 func (d *Domain) Time(c Cycle) Time { return Time(c) * d.period }
 
 // Cycle is the first cycle that starts at or after t.
-func (d *Domain) Cycle(t Time) Cycle { return Cycle((t + d.period - 1) / d.period) }
+func (d *Domain) Cycle(t Time) Cycle {
+	// A 64-bit division takes some hosts 90 cycles. The product is short by at most one.
+	t = max(t, 0) + d.period - 1
+	quotient, _ := bits.Mul64(uint64(t), d.inverse)
+	if t-Time(quotient)*d.period >= d.period {
+		quotient++
+	}
+	return Cycle(quotient)
+}
 
 // Schedule wakes who at the given cycle, or as soon as possible if that has passed.
 // It may be called from any domain.

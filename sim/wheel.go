@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"container/heap"
 	"math/bits"
 )
 
@@ -13,6 +12,7 @@ type wheel struct {
 	now      Cycle
 	slots    [wheelSize][]Waker
 	occupied [wheelSize / 64]uint64
+	spare    [][]Waker // lists that have fired; the latest is still in the host's cache
 	far      farHeap
 	pushed   uint64
 }
@@ -20,10 +20,13 @@ type wheel struct {
 func (w *wheel) add(at Cycle, who Waker) {
 	if at-w.now >= wheelSize {
 		w.pushed++
-		heap.Push(&w.far, farWake{at, w.pushed, who})
+		w.far.push(farWake{at, w.pushed, who})
 		return
 	}
 	i := uint64(at) % wheelSize
+	if n := len(w.spare); w.slots[i] == nil && n > 0 {
+		w.slots[i], w.spare = w.spare[n-1], w.spare[:n-1]
+	}
 	w.slots[i] = append(w.slots[i], who)
 	w.occupied[i/64] |= 1 << (i % 64)
 }
@@ -47,7 +50,7 @@ func (w *wheel) next() (Cycle, bool) {
 func (w *wheel) advance(to Cycle) {
 	w.now = to
 	for len(w.far) > 0 && w.far[0].at-to < wheelSize {
-		f := heap.Pop(&w.far).(farWake)
+		f := w.far.pop()
 		w.add(f.at, f.who)
 	}
 }
@@ -58,7 +61,7 @@ func (w *wheel) fire() {
 	for n := 0; n < len(w.slots[i]); n++ {
 		w.slots[i][n].Wake()
 	}
-	w.slots[i] = w.slots[i][:0]
+	w.slots[i], w.spare = nil, append(w.spare, w.slots[i][:0])
 	w.occupied[i/64] &^= 1 << (i % 64)
 }
 
@@ -68,16 +71,34 @@ type farWake struct {
 	who   Waker
 }
 
+func (f *farWake) before(g *farWake) bool { return f.at < g.at || f.at == g.at && f.order < g.order }
+
+// farHeap is a binary heap. container/heap would allocate for each wake-up.
 type farHeap []farWake
 
-func (h farHeap) Len() int      { return len(h) }
-func (h farHeap) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
-func (h farHeap) Less(i, j int) bool {
-	return h[i].at < h[j].at || h[i].at == h[j].at && h[i].order < h[j].order
+func (h *farHeap) push(f farWake) {
+	*h = append(*h, f)
+	h.rise(len(*h)-1, f)
 }
-func (h *farHeap) Push(x any) { *h = append(*h, x.(farWake)) }
-func (h *farHeap) Pop() any {
-	last := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	return last
+
+// rise puts f at or above the vacant place i.
+func (h farHeap) rise(i int, f farWake) {
+	for ; i > 0 && f.before(&h[(i-1)/2]); i = (i - 1) / 2 {
+		h[i] = h[(i-1)/2]
+	}
+	h[i] = f
+}
+
+func (h *farHeap) pop() farWake {
+	all, last, i := *h, len(*h)-1, 0
+	first := all[0]
+	for child := 1; child < last; i, child = child, 2*child+1 {
+		if child+1 < last && all[child+1].before(&all[child]) {
+			child++
+		}
+		all[i] = all[child]
+	}
+	all.rise(i, all[last])
+	*h = all[:last]
+	return first
 }

@@ -7,12 +7,14 @@ import (
 	"math"
 	"math/bits"
 
+	"clsim/internal/hostmem"
 	"clsim/internal/scalar"
 )
 
 // Fill gives data, which must be Size bytes of zeros, the buffer's initial contents. A buffer of
 // zeros is left untouched, so that it costs no memory until it is used.
 func (b *Buffer) Fill(data []byte) error {
+	hostmem.UseHugePages(data)
 	t := b.element
 	switch {
 	case b.Init == initIota:

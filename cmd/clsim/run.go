@@ -15,6 +15,7 @@ import (
 	"clsim/configs"
 	"clsim/host"
 	"clsim/internal/atomicfile"
+	"clsim/internal/hostmem"
 	"clsim/internal/report"
 	"clsim/internal/units"
 	"clsim/sim"
@@ -46,6 +47,7 @@ func runCommand(logs *logging) *cobra.Command {
 			if len(f.hardware) != 1 {
 				return misuse(cmd, "run needs one machine, as in -c r9nano")
 			}
+			hostmem.TuneHeap()
 			return profiled(f.profile, func() error { return f.run(args[0]) })
 		},
 	}

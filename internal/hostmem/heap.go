@@ -1,0 +1,47 @@
+// Package hostmem makes the host's memory serve a simulation well. A large machine's state is far
+// more than the host's caches and address translations hold, so misses in those decide its speed.
+// Nothing here changes a result.
+package hostmem
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// stateBytes is more than the state of the largest preset, its buffers aside.
+	stateBytes = 256 << 20
+	// garbageBytes may pile up between two collections.
+	garbageBytes = 48 << 20
+)
+
+// TuneHeap sets up the heap of a process that runs one simulation. It leaves the pace of
+// collections alone if the environment sets it.
+func TuneHeap() {
+	// Go cannot be asked for huge pages, but advice stays with addresses that it frees and uses again.
+	if hasHugePages {
+		UseHugePages(make([]byte, stateBytes))
+		debug.FreeOSMemory()
+	}
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		pace(struct{}{})
+	}
+}
+
+// pace allows a fixed amount of garbage, and does so again after each collection. Go's own rule
+// would collect often while the machine is built, and later allow as much garbage as there are buffers.
+func pace(struct{}) {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(heap)
+	debug.SetGCPercent(percent(heap[0].Value.Uint64(), heap[1].Value.Uint64()))
+	runtime.AddCleanup(new(*byte), pace, struct{}{})
+}
+
+// percent is the garbage to allow, as a share of the live heap. It grows with the part that holds
+// pointers, which is what a collection's time follows.
+func percent(live, scanned uint64) int {
+	const leastHeap = 4 << 20 // Go scales its first goal from this
+	return int(max(100*max(garbageBytes, scanned/4)/max(live, leastHeap), 1))
+}
