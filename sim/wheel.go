@@ -58,8 +58,12 @@ func (w *wheel) advance(to Cycle) {
 // fire wakes everything due now, including what those wake-ups add to this cycle.
 func (w *wheel) fire() {
 	i := uint64(w.now) % wheelSize
-	for n := 0; n < len(w.slots[i]); n++ {
-		w.slots[i][n].Wake()
+	if len(w.slots[i]) > 1 {
+		w.fireMany(i)
+	} else {
+		for n := 0; n < len(w.slots[i]); n++ {
+			w.slots[i][n].Wake()
+		}
 	}
 	w.slots[i], w.spare = nil, append(w.spare, w.slots[i][:0])
 	w.occupied[i/64] &^= 1 << (i % 64)

@@ -6,7 +6,13 @@ import "unsafe"
 const LineBytes = 64
 
 // Prefetch asks the host to start loading the line at p. No prefetch ever faults.
-func Prefetch[T any](p *T) { PrefetchEvery(unsafe.Pointer(p), 0, 1) }
+func Prefetch[T any](p *T) { prefetchOne(unsafe.Pointer(p)) }
 
-// PrefetchLines is Prefetch for count lines in a row.
-func PrefetchLines[T any](p *T, count uint) { PrefetchEvery(unsafe.Pointer(p), LineBytes, count) }
+// PrefetchLines is Prefetch for count lines in a row, at least one.
+func PrefetchLines[T any](p *T, count uint) { prefetch(unsafe.Pointer(p), 0, LineBytes, count) }
+
+// PrefetchEvery is PrefetchLines for lines that are stride bytes apart.
+func PrefetchEvery(p unsafe.Pointer, stride, count uint) { prefetch(p, 0, stride, count) }
+
+// PrefetchPast is PrefetchLines from offset bytes after p, which may be outside its object.
+func PrefetchPast(p unsafe.Pointer, offset, count uint) { prefetch(p, offset, LineBytes, count) }

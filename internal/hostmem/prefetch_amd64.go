@@ -2,7 +2,8 @@ package hostmem
 
 import "unsafe"
 
-// PrefetchEvery is Prefetch for count lines, at least one, that are stride bytes apart.
-//
 //go:noescape
-func PrefetchEvery(first unsafe.Pointer, stride, count uint)
+func prefetchOne(p unsafe.Pointer)
+
+//go:noescape
+func prefetch(p unsafe.Pointer, offset, stride, count uint)

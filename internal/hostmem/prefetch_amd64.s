@@ -1,14 +1,21 @@
 #include "textflag.h"
 
-// func PrefetchEvery(first unsafe.Pointer, stride, count uint)
-TEXT ·PrefetchEvery(SB), NOSPLIT, $0-24
-	MOVQ first+0(FP), AX
-	MOVQ stride+8(FP), BX
-	MOVQ count+16(FP), CX
+// func prefetchOne(p unsafe.Pointer)
+TEXT ·prefetchOne(SB), NOSPLIT, $0-8
+	MOVQ       p+0(FP), AX
+	PREFETCHT0 (AX)
+	RET
+
+// func prefetch(p unsafe.Pointer, offset, stride, count uint)
+TEXT ·prefetch(SB), NOSPLIT, $0-32
+	MOVQ p+0(FP), AX
+	ADDQ offset+8(FP), AX
+	MOVQ stride+16(FP), BX
+	MOVQ count+24(FP), CX
 
 next:
 	PREFETCHT0 (AX)
 	ADDQ       BX, AX
 	DECQ       CX
-	JNZ        next
+	JG         next
 	RET

@@ -4,5 +4,5 @@ package hostmem
 
 import "unsafe"
 
-// PrefetchEvery does nothing on this processor.
-func PrefetchEvery(_ unsafe.Pointer, _, _ uint) {}
+func prefetchOne(unsafe.Pointer)              {}
+func prefetch(_ unsafe.Pointer, _, _, _ uint) {}

@@ -40,6 +40,9 @@ func (w *Wave) transfer(in *instr) {
 	w.recordAccess(m, first, local)
 
 	data := w.bytesOf(o, offset, 0)
+	if p != nil && p.dense && o.space != ir.Local {
+		w.prefetchNeighbours(data, p.activeLanes()*m.size)
+	}
 	switch uniform := p == nil || p.uniform(); {
 	case in.op == opLoad && uniform:
 		w.loadLane(m, data, 0, 1)
