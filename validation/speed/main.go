@@ -1,166 +1,200 @@
 //go:build linux
 
 // Speed compares the CPU time of clsim, with timing on, with that of Oclgrind, which only executes.
-// Run it from the repository's root, with the names of some workloads or none for all:
+// docs/speed.md gives the method. Run it from the repository's root:
 //
-//	go run ./validation/speed [NAME]...
+//	go run ./validation/speed [-keep FILE] [-profile FILE] [NAME]...
 package main
 
 import (
-	"encoding/json"
+	"errors"
+	"flag"
 	"fmt"
+	"io"
 	"log"
-	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
-	"strings"
-	"syscall"
-	"time"
 
-	"clsim/validation/internal/oracle"
-	"clsim/workloads"
+	"clsim/internal/atomicfile"
 )
 
-// A benchmark is a workload at a size that takes Oclgrind 5 to 15 seconds.
-type benchmark struct{ name, size string }
+const pagePath = "docs/speed.md"
 
-func benchmarks(names []string) ([]benchmark, error) {
-	all := []benchmark{
-		{"fir", "items=524288"},
-		{"saxpy", "items=4194304"},
-		{"gemm_tiled", "side=208"},
-		{"transpose", "side=2048"},
-		{"nbody", "count=12288"},
-		{"reduce", "items=1048576"},
-		{"spmv", "rows=327680"},
-		{"jacobi", "side=1536"},
-	}
+// The jobs that only clsim runs.
+const (
+	trivial = iota
+	wideRing
+	narrowRing
+	shortSaxpy
+	longSaxpy
+	shortStream
+	longStream
+	firChain
+	onCPU
+)
+
+var others = []job{
+	trivial:     onH100("dispatch"),
+	wideRing:    onH100("ring", "kib=16384"),
+	narrowRing:  onH100("ring", "kib=256"),
+	shortSaxpy:  onH100("saxpy", "items=2097152"),
+	longSaxpy:   onH100("saxpy", "items=20971520"),
+	shortStream: {"stream", "r9nano", []string{"packets=1048576"}},
+	longStream:  {"stream", "r9nano", []string{"packets=10485760"}},
+	firChain:    {"fir-chain", "arria10", []string{"samples=4194304"}},
+	onCPU:       {onH100("fir").workload, "i7-4510u", []string{"items=262144"}},
+}
+
+func choose(names []string) ([]kernel, error) {
 	if len(names) == 0 {
-		return all, nil
+		return kernels, nil
 	}
-	var chosen []benchmark
+	var all []string
+	for _, k := range kernels {
+		all = append(all, k.name)
+	}
+	var chosen []kernel
 	for _, name := range names {
-		i := slices.IndexFunc(all, func(b benchmark) bool { return b.name == name })
+		i := slices.Index(all, name)
 		if i < 0 {
-			return nil, fmt.Errorf("%q is not among the benchmarks: %v", name, all)
+			return nil, fmt.Errorf("%q is not among the kernels: %v", name, all)
 		}
-		chosen = append(chosen, all[i])
+		chosen = append(chosen, kernels[i])
 	}
 	return chosen, nil
 }
 
-func (b benchmark) path() string    { return "validation/h100/workloads/" + b.name + ".yaml" }
-func (b benchmark) setting() string { return "params." + b.size }
-
-// A cost is what one run of clsim took.
-type cost struct {
-	cpu          time.Duration
-	peakKiB      int64
-	instructions float64
-}
-
-func (b benchmark) simulate(clsim string) (cost, error) {
-	var complaints strings.Builder
-	cmd := exec.Command(clsim, "run", b.path(), "-c", "h100", "--set", b.setting(), "--json", "-")
-	cmd.Stderr = &complaints
-	output, err := cmd.Output()
-	if err != nil {
-		return cost{}, fmt.Errorf("%s: %w\n%s", cmd, err, &complaints)
-	}
-	var result struct {
-		Summary struct {
-			Instructions float64 `json:"wave_instructions"`
-		}
-	}
-	err = json.Unmarshal(output, &result)
-	state := cmd.ProcessState
-	return cost{state.UserTime() + state.SystemTime(), state.SysUsage().(*syscall.Rusage).Maxrss, result.Summary.Instructions}, err
-}
-
-// measure gives the median of three runs, after one that caches the IR.
-func (b benchmark) measure(clsim string) (cost, error) {
-	var runs []cost
-	for range 1 + 3 {
-		c, err := b.simulate(clsim)
+// sizeJobs picks the kernels' sizes, and has clsim cache their IR.
+func sizeJobs(chosen []kernel, clsim simulator, oclgrind *peer) (jobs []job, err error) {
+	for _, k := range chosen {
+		size, err := k.size(oclgrind.seconds)
 		if err != nil {
-			return cost{}, err
+			return nil, err
 		}
-		runs = append(runs, c)
+		if _, err := clsim.run(k.at(k.first)); err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, k.at(size))
 	}
-	slices.SortFunc(runs[1:], func(x, y cost) int { return int(x.cpu - y.cpu) })
-	return runs[2], nil
+	return jobs, nil
 }
 
-// compare runs Oclgrind, prints a row and returns how many times as fast clsim was.
-func (b benchmark) compare(runner *oracle.Runner, c cost) (float64, error) {
-	_, settings, err := workloads.SplitSettings([]string{b.setting()})
-	if err != nil {
-		return 0, err
+func measure(clsim simulator, jobs []job) (rows []row, err error) {
+	for _, j := range jobs {
+		r := row{job: j}
+		if r.cost, err = clsim.measure(j); err != nil {
+			return nil, err
+		}
+		log.Printf("%s on %s: %.3f s", r.name(), j.hardware, r.seconds)
+		rows = append(rows, r)
 	}
-	w, err := workloads.Load(b.path(), settings...)
-	if err != nil {
-		return 0, err
-	}
-	peer, err := runner.Run(oracle.Oclgrind, w)
-	if err != nil {
-		return 0, err
-	}
-	var bytes float64
-	for _, buffer := range w.Buffers {
-		bytes += float64(buffer.Size())
-	}
-	ratio := peer.CPU.Seconds() / c.cpu.Seconds()
-	fmt.Printf("%-11s %-14s %10.2f %8.3f %6.1f %17.1f %9d %12.0f\n", b.name, b.size, peer.CPU.Seconds(), c.cpu.Seconds(),
-		ratio, c.instructions/c.cpu.Seconds()/1e6, c.peakKiB>>10, bytes/(1<<20))
-	return ratio, nil
+	return rows, nil
 }
 
-func run(names []string) error {
-	chosen, err := benchmarks(names)
+func processor() string {
+	info, _ := os.ReadFile("/proc/cpuinfo")
+	if name := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); name != nil {
+		return string(name[1])
+	}
+	return runtime.GOARCH
+}
+
+func compare(clsim simulator, oclgrind *peer, jobs []job, whole bool) error {
+	compared := len(jobs)
+	if whole {
+		if _, err := clsim.run(onH100("ring", "total_mib=1")); err != nil { // caches its IR
+			return err
+		}
+		jobs = slices.Concat(jobs, others)
+	}
+	// A child's peak memory starts at its parent's, so clsim goes before this process holds large buffers.
+	rows, err := measure(clsim, jobs)
 	if err != nil {
 		return err
+	}
+	for i := range compared {
+		if rows[i].peer, err = oclgrind.seconds(rows[i].job); err != nil {
+			return err
+		}
+		log.Printf("%s on Oclgrind: %.1f s", rows[i].name(), rows[i].peer)
+	}
+	if !whole {
+		fmt.Print(comparison(rows))
+		return nil
+	}
+	yardstick, err := oclgrind.seconds(onH100("fir", "items=262144"))
+	if err != nil {
+		return err
+	}
+	return publish(fmt.Sprintf("Host: %s, %s.\n\n%s\n%s\n%s", processor(), runtime.Version(),
+		comparison(rows[:compared]), alone(rows[compared:]), targets(rows[:compared], rows[compared:], yardstick)))
+}
+
+func publish(figures string) error {
+	fmt.Print(figures)
+	old, err := os.ReadFile(pagePath)
+	if err != nil {
+		return err
+	}
+	page, err := replaceFigures(string(old), figures)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(pagePath, func(w io.Writer) error { _, err := io.WriteString(w, page); return err })
+}
+
+// profiled are short runs of every kind, none of which outweighs the rest.
+func profiled() []job {
+	jobs := []job{
+		onH100("ring", "kib=16384", "total_mib=64"), onH100("ring", "kib=256", "total_mib=32"),
+		others[shortStream], others[firChain], others[onCPU],
+	}
+	for _, k := range kernels {
+		jobs = append(jobs, k.at(k.scaled(k.first, 16)))
+	}
+	return jobs
+}
+
+func run(names []string, keep, profile string) error {
+	chosen, err := choose(names)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(pagePath); err != nil {
+		return errors.New("run this from the repository's root")
 	}
 	dir, err := os.MkdirTemp("", "clsim-speed")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	runner, err := oracle.Build(dir)
+	clsim, err := build(filepath.Join(dir, "clsim"))
 	if err != nil {
 		return err
 	}
-	clsim := filepath.Join(dir, "clsim")
-	build := exec.Command("go", "build", "-o", clsim, "clsim/cmd/clsim")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("building clsim: %w\n%s", err, output)
+	if profile != "" {
+		return clsim.profile(profiled(), profile)
 	}
-
-	// A child's peak memory starts at its parent's, so clsim goes before this process holds any buffer.
-	costs := make([]cost, len(chosen))
-	for i, b := range chosen {
-		if costs[i], err = b.measure(clsim); err != nil {
-			return err
-		}
+	oclgrind, err := newPeer(dir, keep)
+	if err != nil {
+		return err
 	}
-	fmt.Println("workload    size           Oclgrind s  clsim s  ratio  M instructions/s  peak MiB  buffers MiB")
-	product := 1.0
-	for i, b := range chosen {
-		ratio, err := b.compare(runner, costs[i])
-		if err != nil {
-			return err
-		}
-		product *= ratio
+	jobs, err := sizeJobs(chosen, clsim, oclgrind)
+	if err != nil {
+		return err
 	}
-	fmt.Printf("geometric mean of the ratios: %.1f\n", math.Pow(product, 1/float64(len(chosen))))
-	return nil
+	return compare(clsim, oclgrind, jobs, len(names) == 0)
 }
 
 func main() {
 	log.SetFlags(0)
-	if err := run(os.Args[1:]); err != nil {
+	keep := flag.String("keep", "", "keep Oclgrind's times in `FILE`, and use those that are there")
+	profile := flag.String("profile", "", "compare nothing, but write a profile of clsim to `FILE`")
+	flag.Parse()
+	if err := run(flag.Args(), *keep, *profile); err != nil {
 		log.Fatal(err)
 	}
 }

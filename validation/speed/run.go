@@ -1,0 +1,124 @@
+//go:build linux
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+
+	"clsim/workloads"
+)
+
+// A job is a workload on a machine, with some of its parameters set.
+type job struct {
+	workload, hardware string
+	params             []string // as NAME=VALUE
+}
+
+func onH100(name string, params ...string) job {
+	return job{"validation/h100/workloads/" + name + ".yaml", "h100", params}
+}
+
+func (j job) settings() (settings []string) {
+	for _, p := range j.params {
+		settings = append(settings, "params."+p)
+	}
+	return settings
+}
+
+func (j job) load() (*workloads.Workload, error) {
+	_, settings, err := workloads.SplitSettings(j.settings())
+	if err != nil {
+		return nil, err
+	}
+	return workloads.Load(j.workload, settings...)
+}
+
+// A cost is what a run of clsim took, and what it simulated.
+type cost struct {
+	seconds, peakMiB, buffersMiB float64
+	instructions, cycles         float64
+}
+
+func (c cost) overheadMiB() float64 { return c.peakMiB - c.buffersMiB }
+
+// A simulator is the path of a clsim.
+type simulator string
+
+func build(path string) (simulator, error) {
+	cmd := exec.Command("go", "build", "-o", path, "clsim/cmd/clsim")
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building clsim: %w\n%s", err, output)
+	}
+	return simulator(path), nil
+}
+
+func (s simulator) run(j job, flags ...string) (cost, error) {
+	args := append([]string{"run", j.workload, "-c", j.hardware, "--json", "-"}, flags...)
+	for _, setting := range j.settings() {
+		args = append(args, "--set", setting)
+	}
+	var complaints strings.Builder
+	cmd := exec.Command(string(s), args...)
+	cmd.Stderr = &complaints
+	output, err := cmd.Output()
+	if err != nil {
+		return cost{}, fmt.Errorf("%s: %w\n%s", cmd, err, &complaints)
+	}
+	var result struct {
+		Summary struct {
+			Instructions float64 `json:"wave_instructions"`
+			Cycles       float64
+		}
+	}
+	err = json.Unmarshal(output, &result)
+	state := cmd.ProcessState
+	return cost{
+		seconds: (state.UserTime() + state.SystemTime()).Seconds(), peakMiB: float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024,
+		instructions: result.Summary.Instructions, cycles: result.Summary.Cycles,
+	}, err
+}
+
+// measure gives the quickest of three runs, or of as many as start within three seconds of CPU time.
+func (s simulator) measure(j job) (cost, error) {
+	w, err := j.load()
+	if err != nil {
+		return cost{}, err
+	}
+	var best cost
+	for n, spent := 0, 0.0; n < 3 && spent < 3; n++ {
+		c, err := s.run(j)
+		if err != nil {
+			return cost{}, err
+		}
+		if spent += c.seconds; n == 0 || c.seconds < best.seconds {
+			best = c
+		}
+	}
+	for _, b := range w.Buffers {
+		best.buffersMiB += float64(b.Size()) / (1 << 20)
+	}
+	return best, nil
+}
+
+// profile writes one profile of all the jobs.
+func (s simulator) profile(jobs []job, path string) error {
+	var parts []string
+	for i, j := range jobs {
+		parts = append(parts, fmt.Sprint(s, i, ".prof"))
+		if _, err := s.run(j, "--cpuprofile", parts[i]); err != nil {
+			return err
+		}
+	}
+	merge := exec.Command("go", slices.Concat([]string{"tool", "pprof", "-proto", "-output", path}, parts)...)
+	if output, err := merge.CombinedOutput(); err != nil {
+		return fmt.Errorf("merging the profiles: %w\n%s", err, output)
+	}
+	return nil
+}

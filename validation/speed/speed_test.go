@@ -1,0 +1,47 @@
+//go:build linux
+
+package main
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestSizesTakeOclgrindFiveToFifteenSecondsOnSlowAndFastHosts(t *testing.T) {
+	for _, k := range kernels {
+		for _, first := range []float64{0.02, 0.3, 4} {
+			seconds := func(j job) (float64, error) {
+				size, err := strconv.Atoi(strings.TrimPrefix(j.params[0], k.param+"="))
+				return 0.1 + first*math.Pow(float64(size)/float64(k.first), k.power), err
+			}
+			size, err := k.size(seconds)
+			if took, _ := seconds(k.at(size)); err != nil || took < 5 || took > 15 || size%k.step != 0 {
+				t.Errorf("%s, whose first trial takes %g s, gets the size %d and takes %.1f s: %v", k.name, first, size, took, err)
+			}
+		}
+	}
+}
+
+func TestEveryJobNamesAWorkloadAndItsParameters(t *testing.T) {
+	t.Chdir("../..")
+	for _, j := range append(profiled(), others...) {
+		if _, err := j.load(); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestAMissedTargetIsMarked(t *testing.T) {
+	rest := make([]row, len(others))
+	for i := range rest {
+		rest[i].seconds = 1
+	}
+	text := targets([]row{{cost: cost{seconds: 1}, peer: 10}, {cost: cost{seconds: 1}, peer: 1000}}, rest, 1)
+	for _, want := range []string{"ratios | 100.00 | at least 50 | yes", "ratio | 10.00 | at least 20 | **no**", "ms | 1000.00 | at most 100 | **no**"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in\n%s", want, text)
+		}
+	}
+}
