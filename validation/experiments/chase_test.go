@@ -131,6 +131,9 @@ func (c chaser) steps() {
 		hit += float64(level.Latency) * cycle
 		// Each partition keeps its own copy.
 		fits := level.Size / mem.Bytes(max(level.Partitions.Count, 1)) * 7 / 8
+		if level.Page != 0 { // its sets fill unevenly, so some overflow early
+			fits = fits * 3 / 4
+		}
 		sameUnit := level.Private || level.Partitions.Count > 1
 		if i == 0 {
 			hit = c.between(fits, sameUnit, hit-0.5, hit+mostArithmetic)

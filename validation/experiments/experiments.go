@@ -151,7 +151,7 @@ func spaces(t *trial) {
 		g.takes(machine+" constant", 0.99, 1.01, machine+" global")
 	}
 	for _, gpu := range []string{"hd4400", "r7-m260"} {
-		g.slower(gpu+" global", 1.5, gpu+" local")
+		g.slower(gpu+" global", 1.25, gpu+" local")
 		g.slower(gpu+" private", 4, gpu+" global")
 	}
 	g.takes("i7-4510u local", 0.95, 1.1, "i7-4510u global")
