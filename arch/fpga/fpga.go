@@ -23,6 +23,7 @@ const chosenGroupSize = 256
 // Limits on what the host must hold.
 const (
 	maxPrivateBytes = 256 << 20 // of a compute unit's work-items
+	itemsInFlight   = 1 << 10   // that a pipeline is taken to hold, if its work-group is smaller
 	maxCopies       = 1 << 10   // compute units times SIMD lanes
 )
 
@@ -63,13 +64,19 @@ func (f *fpga) Admit(l *device.Launch) error {
 		return fmt.Errorf("a work-group of %d work-items is more than the device's %d; use a smaller local size", items, f.p.MaxGroupSize)
 	case mem.Bytes(local) > f.p.LocalMemory.Size:
 		return fmt.Errorf("a work-group needs %d bytes of local memory, but the device allows %d", local, f.p.LocalMemory.Size)
-	case private > maxPrivateBytes/items:
-		return fmt.Errorf("a work-group's private arrays exceed the limit of %d MiB; make them smaller", maxPrivateBytes>>20)
+	case private > mostPrivate(call):
+		return fmt.Errorf("each work-item in flight has %d bytes of private arrays, over the limit of %d; make them smaller or local",
+			private, mostPrivate(call))
 	case max(k.ComputeUnits, 1) > maxCopies/max(k.SIMD, 1):
 		return fmt.Errorf("%v: num_compute_units times num_simd_work_items exceeds the limit of %d", k.Pos, maxCopies)
 	}
 	l.Stats.Groups, l.Stats.LocalBytes = call.Groups(), mem.Bytes(local)
 	return exec.CheckItems(call.Kernel)
+}
+
+func mostPrivate(call *exec.Call) int {
+	items := int64(call.GroupSize())
+	return maxPrivateBytes / int(max(items, min(items*call.Groups(), itemsInFlight)))
 }
 
 func (f *fpga) Start(l *device.Launch) {

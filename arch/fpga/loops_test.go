@@ -135,3 +135,12 @@ func TestTheLinesSumToTheLaunch(t *testing.T) {
 	equal(t, "the bytes", sum.DRAMBytes, launch.Memories[0].ReadBytes+launch.Memories[0].WriteBytes)
 	equal(t, "the loop's bytes, in whole words", loop.DRAMBytes, 4032)
 }
+
+func TestPrivateArraysThatManyWorkItemsWouldMultiplyAreRefused(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, text(`kernel void k(global uint *data) { uint big[100000]; big[data[0]] = 1; data[1] = big[data[2]]; }`))
+	launch := host.Launch{Kernel: must(r.program.Kernel("k")), Global: []int{4096}, Local: []int{1}, Args: []host.Arg{r.buffer(3)}}
+	_, err := must(r.NewQueue("")).Enqueue(launch)
+	says(t, fmt.Sprint(err), "400000 bytes of private arrays")
+	r.task("k", r.buffer(3)).finish()
+}

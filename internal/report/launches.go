@@ -41,16 +41,47 @@ func fold(launches []host.LaunchResult) []series {
 		if several {
 			k.name = l.Device + " " + k.name
 		}
-		if _, seen := found[k]; !seen && len(rows) >= mostRows {
-			k.name = "(others)"
-		}
 		if _, seen := found[k]; !seen || few && !l.Autorun {
 			found[k] = len(rows)
 			rows = append(rows, series{name: k.name})
 		}
 		rows[found[k]].launches = append(rows[found[k]].launches, l)
 	}
-	return rows
+	return keepLongest(rows)
+}
+
+// keepLongest leaves the rows that took longest in their order, and joins the rest by kind.
+func keepLongest(rows []series) (kept []series) {
+	if len(rows) <= mostRows {
+		return rows
+	}
+	longest := slices.Clone(rows)
+	slices.SortStableFunc(longest, func(a, b series) int { return cmp.Compare(b.seconds(), a.seconds()) })
+	var rest []series
+	for _, row := range rows {
+		first := row.launches[0]
+		alike := func(s series) bool {
+			return s.launches[0].Measured == first.Measured && s.launches[0].Autorun == first.Autorun
+		}
+		if slices.ContainsFunc(longest[:mostRows], func(s series) bool { return s.launches[0] == first }) {
+			kept = append(kept, row)
+		} else if i := slices.IndexFunc(rest, alike); i >= 0 {
+			rest[i].launches = append(rest[i].launches, row.launches...)
+		} else {
+			rest = append(rest, series{"(others)", row.launches})
+		}
+	}
+	return append(kept, rest...)
+}
+
+// seconds is the time that the host waited for.
+func (s series) seconds() (total float64) {
+	for _, l := range s.launches {
+		if !l.Autorun {
+			total += l.Seconds
+		}
+	}
+	return total
 }
 
 func (s series) label() string {
