@@ -35,6 +35,7 @@ func Decode(k *ir.Kernel, width, banks int) (*Program, error) {
 			}
 		}
 	}
+	d.findPolls()
 	p.findChannelCalls()
 	return p, nil
 }
@@ -232,7 +233,7 @@ func (d *decoder) results(v *ir.Value, after []*ir.Value) []reg {
 }
 
 func (d *decoder) edge(from, to *ir.Block) edge {
-	e := edge{to: d.first[to.Index]}
+	e := edge{to: d.first[to.Index], leaves: from.Loop != nil && !from.Loop.Contains(to)}
 	if l := to.Loop; l != nil && l.Header == to {
 		if l.Contains(from) {
 			e.closes = &d.program.loops[l.Index]

@@ -49,8 +49,10 @@ type Segment struct {
 	meet   bool  // all of the wavefront's lanes must come to the stop together
 	inTurn bool  // the stop is a channel call
 	frees  bool  // lanes that go on from it may do what the others wait for
-	cond   reg
-	edges  []edge
+	// pollEnd is the first segment after the loop, if that only polls at this stop.
+	pollEnd int32
+	cond    reg
+	edges   []edge
 }
 
 // Publishes reports whether the stop must wait for the wavefront's earlier accesses to complete:
@@ -114,6 +116,7 @@ type edge struct {
 	to     int32 // a segment
 	phis   []move
 	keeps  []move // save values of the loops that the edge leaves, for use after them
+	leaves bool   // it leaves a loop
 	enters *loop
 	closes *loop // on a back edge
 }

@@ -11,9 +11,16 @@ import (
 // repeats says of each block how many operations follow the first on its busiest word. Both
 // results are valid until the launch next runs.
 func (w *Wave) Access() (a Access, repeats []uint8) {
-	s, in := &w.launch.scratch, &w.segment().last
+	s := &w.launch.scratch
+	if w.repeatPoll() {
+		s.repeats = append(s.repeats[:0], 0)
+		return Access{Blocks: w.poll.block[:]}, s.repeats
+	}
+	in := &w.segment().last
 	var local passes
+	w.notePoll(w.segment())
 	s.blocks, local = w.scattered(in, s.blocks[:0])
+	w.poll.confirm(s.blocks)
 	s.repeats = s.repeats[:0]
 	for _, block := range s.blocks {
 		s.repeats = append(s.repeats, w.repeats(in, block))
