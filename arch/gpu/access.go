@@ -13,6 +13,10 @@ import (
 func (w *wave) access(now sim.Time) {
 	s := &w.plan.steps[w.step]
 	start := w.time - s.tail
+	if s.far && w.unit.foreseer != nil {
+		w.foresee(s)
+	}
+	far := false
 	for i := 0; i < len(s.accesses); i++ {
 		a := &s.accesses[i]
 		touched := w.exec.Recorded(int(w.records[a.iteration])).Access(int(a.index))
@@ -25,7 +29,9 @@ func (w *wave) access(now sim.Time) {
 			}
 		}
 		w.send(&touched, nil, kind, a, now, start, slot)
+		far = far || len(touched.Blocks) > 0 && (a.store || len(touched.Blocks) > 2 || w.slots[slot].Pending > 0)
 	}
+	s.far = far
 	w.step++
 	w.phase = issuing
 }
@@ -147,9 +153,9 @@ func (w *wave) request(blocks []uint64, repeats []uint8, kind mem.Kind, start si
 	request, port := &w.gpu.request, w.unit.port
 	for i, block := range blocks {
 		address, words := exec.SplitBlock(block)
-		*request = mem.Request{
-			Block: mem.Address(address), Words: words, Kind: kind, Start: start, Account: account, Reply: reply,
-		}
+		// Filled in place: copying a struct that was just built stalls the host.
+		request.Block, request.Words, request.Kind, request.Repeats = mem.Address(address), words, kind, 0
+		request.Start, request.Account, request.Reply = start, account, reply
 		if repeats != nil {
 			request.Repeats = repeats[i]
 		}

@@ -38,6 +38,7 @@ type step struct {
 	wait         uint8
 	slot         uint8
 	order        ir.Order
+	far          bool  // its latest accesses were slow, so probably missed
 	id           int32 // in the kernel
 	operations   int64
 	length, tail sim.Time

@@ -43,6 +43,8 @@ type unit struct {
 	stored  sim.Time // the latest acknowledgement of a store that is known
 	fences  queue
 
+	foreseer foreseer // the port, if it is one
+
 	index      int
 	free       resources
 	schedulers []scheduler
@@ -55,6 +57,7 @@ func (p *Params) capacity() resources {
 
 func (u *unit) init(p *Params, index int, port mem.Port) {
 	*u = unit{port: port, index: index, free: p.capacity(), schedulers: make([]scheduler, p.Schedulers), banks: new(queue)}
+	u.foreseer, _ = port.(foreseer)
 	if p.LocalMemory.SharesAddressUnit {
 		u.banks = &u.address
 	}

@@ -37,6 +37,7 @@ type wave struct {
 	time      sim.Time // how far it has got, which may be ahead of the clock
 	phase     phase
 	blockedOn uint8 // slots whose time is not known yet
+	awaited   uint8 // the slots that it will look at when it wakes
 	stops     bool  // it takes the segment's stop
 	fenced    bool  // the step's fence has been sent
 	stores    int32 // since it last waited for them
@@ -46,13 +47,14 @@ type wave struct {
 	gpu       *gpu
 	launch    *launch
 	exec      *exec.Wave
+	upcoming  *uint64 // in its trace, for Prepare
 	scheduler *scheduler
 	unit      *unit
 	group     *group
+	records   [lower.MaxUnroll]int32 // where each iteration is in the trace
 
 	slots     [storeSlot + 1]mem.Reply
-	slotLines [storeSlot + 1]int32   // of the access that each waits for longest
-	records   [lower.MaxUnroll]int32 // where each iteration is in the trace
+	slotLines [storeSlot + 1]int32 // of the access that each waits for longest
 	call      *pipeCall
 	failure   failure
 }
@@ -87,6 +89,7 @@ func (w *wave) Wake() {
 		return
 	}
 	now := w.gpu.engine.Now()
+	w.awaited = 0
 	for going := true; going; {
 		switch w.phase {
 		case fetching:
@@ -110,6 +113,7 @@ func (w *wave) Wake() {
 			}
 		}
 	}
+	w.upcoming = w.exec.Upcoming()
 }
 
 // await moves the wavefront's time on to when the slots' accesses are complete. If that is not
@@ -117,7 +121,7 @@ func (w *wave) Wake() {
 func (w *wave) await(slots uint8) bool {
 	until, last, known := w.completion(slots)
 	if !known {
-		w.blockedOn = slots
+		w.blockedOn, w.awaited = slots, slots
 		return false
 	}
 	if until > w.time && w.phase != calling && w.phase != failing {

@@ -26,12 +26,11 @@ type Cache struct {
 	index         indexer
 	tags          tags
 
-	next  mem.Port
-	down  mem.Request // kept here because a request on the stack would escape
-	spare *transfer
-	// transfers are all that were ever made, by id.
-	transfers []*transfer
-	domain    *sim.Domain
+	next   mem.Port
+	down   mem.Request // kept here because a request on the stack would escape
+	below  *port       // next, if that is a cache's
+	pool   *pool
+	domain *sim.Domain
 
 	// written holds, by slot, the words of a line's partly written sectors.
 	written                  []words
@@ -129,13 +128,15 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 		snoopLatency:    sim.Time(p.SnoopLatency) * period,
 		prefetch:        p.Prefetch,
 	}
+	c.below, _ = next.(*port)
+	c.pool = poolFor(c.below)
 	for i := range c.banks {
-		c.banks[i].mshrs = newRegisters(c, p.MSHRs)
+		c.banks[i].mshrs.init(c, p.MSHRs)
 	}
 	if c.policy == keepWrites {
 		c.written = make([]words, p.Size/p.Line)
 		for i := range c.banks {
-			c.banks[i].writeBacks = newRegisters(c, p.MSHRs)
+			c.banks[i].writeBacks.init(c, p.MSHRs)
 		}
 	}
 	if !p.Private {

@@ -95,8 +95,8 @@ func TestAStreamOfWritesRunsAtMemorysPaceWithABoundedBacklog(t *testing.T) {
 		g.memory.interval = 8
 		const n, inFlight = 20000, 16
 		near(t, "cycles for each", g.stream(inFlight, blocks(mem.Write, n))/n, 8, 0.05)
-		if made := len(g.ports[0].(*port).cache.next.(*port).cache.transfers); made > small().MSHRs+inFlight {
-			t.Errorf("the host holds %d write-backs", made)
+		if made := int(g.ports[0].(*port).cache.pool.made); made > small().MSHRs+2*inFlight {
+			t.Errorf("the host holds %d transfers for both levels", made)
 		}
 	})
 }

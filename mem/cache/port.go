@@ -123,7 +123,7 @@ func (c *Cache) passOn(a *access, r *mem.Request) {
 	if !c.private {
 		kind = mem.Write // an atomic has run here, and only its result goes on
 	}
-	t := c.newTransfer()
+	t := c.pool.take()
 	d := &c.down
 	d.Block, d.Words, d.Kind, d.Repeats = r.Block, r.Words, kind, r.Repeats
 	d.Start, d.Account, d.Reply = a.start, r.Account, &t.reply

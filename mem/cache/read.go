@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"clsim/internal/hostmem"
 	"clsim/mem"
 	"clsim/sim"
 )
@@ -34,6 +35,7 @@ func (c *Cache) read(r *mem.Request, number uint64, partition uint32, moved beat
 func (c *Cache) serve(a *access, at place, home uint32, e entry, sectors beats) {
 	if e.line == nil {
 		e = c.replace(a, at)
+		hostmem.Prefetch(&c.tags.ready[c.tags.slot(at, e)])
 	}
 	if found := sectors & e.valid; found != 0 {
 		a.finish(a.start)
@@ -60,7 +62,7 @@ func (c *Cache) serve(a *access, at place, home uint32, e entry, sectors beats) 
 
 // copyFrom fills sectors of a line from the other partition that is its home.
 func (c *Cache) copyFrom(a *access, at place, home uint32, e entry, sectors beats) {
-	t := c.newTransfer()
+	t := c.pool.take()
 	t.fetch = sectors
 	start, reply, latency := a.start, a.reply, a.latency
 	a.reply, a.latency = &t.reply, c.crossing.latency
@@ -74,7 +76,7 @@ func (c *Cache) copyFrom(a *access, at place, home uint32, e entry, sectors beat
 
 // fill reads a line's missing sectors from the next level.
 func (c *Cache) fill(a *access, at place, e entry, missing beats) {
-	t := c.newTransfer()
+	t := c.pool.take()
 	t.number, t.start, t.account = a.number, a.start, a.account
 	t.fetch, t.store = c.fetch.widen(missing)&^e.valid, 0
 	if !c.banks[at.bank].mshrs.submit(t) || t.start > a.start {
@@ -89,7 +91,7 @@ func (c *Cache) expect(a *access, at place, e entry, t *transfer) {
 	var latest *transfer
 	var known sim.Time
 	if e.arriving != 0 && !arrivedBy(*ready, a.now) {
-		latest, known = c.unfinished(*ready)
+		latest, known = c.pool.unfinished(*ready)
 		e.arriving |= t.fetch
 	} else {
 		e.arriving = t.fetch
@@ -98,7 +100,8 @@ func (c *Cache) expect(a *access, at place, e entry, t *transfer) {
 	if t.reply.Pending == 0 {
 		known = max(known, t.reply.At)
 	} else {
-		t.ready, t.older, latest = ready, latest, t
+		c.pool.enlist(t, latest)
+		t.ready, latest = ready, t
 	}
 	*ready = readiness(latest, known)
 	c.await(a, t)
@@ -114,46 +117,12 @@ func (c *Cache) join(a *access, at place, e entry, sectors beats) (late beats) {
 	if arrivedBy(ready, a.start) {
 		return 0
 	}
-	t, known := c.unfinished(ready)
+	t, known := c.pool.unfinished(ready)
 	a.finish(known)
-	for ; t != nil; t = t.older {
+	for ; t != nil; t = c.pool.older(t) {
 		if t.fetch&sectors != 0 {
-			t.waiters = append(t.waiters, a.suspend())
+			c.pool.addWaiter(t, a.suspend())
 		}
 	}
 	return sectors & e.arriving
 }
-
-// arrive takes a finished transfer off its line's list. It is not there if the line has been
-// replaced meanwhile.
-func (c *Cache) arrive(t *transfer) {
-	latest, known := c.unfinished(*t.ready)
-	for link := &latest; *link != nil; link = &(*link).older {
-		if *link == t {
-			*link = t.older
-			*t.ready = readiness(latest, max(known, t.reply.At))
-			return
-		}
-	}
-}
-
-// readiness is what tags.ready holds for a line with the given list of unfinished transfers,
-// whose finished ones arrive at the known time.
-func readiness(latest *transfer, known sim.Time) sim.Time {
-	if latest == nil {
-		return known
-	}
-	latest.known = known
-	return ^sim.Time(latest.id)
-}
-
-// unfinished is the inverse of readiness.
-func (c *Cache) unfinished(ready sim.Time) (latest *transfer, known sim.Time) {
-	if ready >= 0 {
-		return nil, ready
-	}
-	latest = c.transfers[^ready]
-	return latest, latest.known
-}
-
-func arrivedBy(ready, by sim.Time) bool { return uint64(ready) <= uint64(by) }

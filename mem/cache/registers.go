@@ -12,13 +12,17 @@ type registers struct {
 	head, tail int32
 	limit      int32 // to which the ring may grow
 	unknown    int32 // registers that are not in the ring, since their time is not known yet
+	id         int32 // in the pool
 	alarmSet   bool
 
 	first, last *transfer // waiting, in order
 	cache       *Cache
 }
 
-func newRegisters(c *Cache, n int) registers { return registers{limit: int32(n), cache: c} }
+func (g *registers) init(c *Cache, n int) {
+	*g = registers{limit: int32(n), cache: c, id: int32(len(c.pool.registers))}
+	c.pool.registers = append(c.pool.registers, g)
+}
 
 // submit sends a transfer, or leaves it waiting with its reply deferred and reports false.
 // If the times of all the registers are known, a wait is only a later start, and needs no event.
@@ -32,11 +36,11 @@ func (g *registers) submit(t *transfer) bool {
 		return true
 	}
 	t.reply.Defer()
-	t.next = nil
+	t.next = 0
 	if g.first == nil {
 		g.first = t
 	} else {
-		g.last.next = t
+		g.last.next = t.id
 	}
 	g.last = t
 	g.setAlarm()
@@ -77,7 +81,7 @@ func (g *registers) send(t *transfer) {
 	if t.reply.Pending == 0 {
 		g.release(t.reply.At)
 	} else {
-		t.holds = g
+		t.holds = g.id
 	}
 }
 
@@ -102,11 +106,16 @@ func (g *registers) Wake() {
 	now := g.cache.engine.Now()
 	for g.first != nil && g.freeBy(now) {
 		t := g.first
-		g.first = t.next
+		if g.first = nil; t.next != 0 {
+			g.first = t.pool.at(t.next)
+			g.foresee(g.first)
+		}
 		t.start = max(t.start, now)
 		g.send(t)
 		if t.store != 0 {
-			t.cause.resume(t.start)
+			cause := t.waiter
+			t.waiter.reply = nil
+			cause.resume(t.start)
 		}
 		t.reply.Resolve(t.start)
 	}

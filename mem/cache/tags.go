@@ -74,6 +74,7 @@ func (e entry) markClean() {
 type tags struct {
 	groups  []group
 	sets    uint
+	depth   uint // the most groups that any set has used
 	topRank uint64
 	banks   uint
 	lru     bool
@@ -82,13 +83,13 @@ type tags struct {
 	random  *rand.Rand
 
 	// ready is, by slot, when a line's arriving sectors are there. While that is unknown, it is
-	// the complement of the id of the line's latest unfinished transfer.
+	// negative, and names the line's latest unfinished transfer.
 	ready []sim.Time
 }
 
 func newTags(p *Params) tags {
 	lines, ways := uint(p.Size/p.Line), uint(p.Ways)
-	t := tags{sets: lines / ways, banks: uint(p.Banks), topRank: uint64(ways - 1), lru: p.Replacement == lru}
+	t := tags{sets: lines / ways, banks: uint(p.Banks), topRank: uint64(ways - 1), lru: p.Replacement == lru, depth: 1}
 	t.groups = make([]group, (ways+7)/8*t.sets)
 	t.ready = make([]sim.Time, lines)
 	if p.Private {
@@ -106,13 +107,6 @@ func (t *tags) slot(at place, e entry) uint { return e.way*t.sets + uint(at.set)
 func (t *tags) entry(at place, way uint) entry {
 	g := &t.groups[way/8*t.sets+uint(at.set)]
 	return entry{&g.lines[way%8], g, way}
-}
-
-// lookAhead has the host start loading the set that a stream will soon want from the same bank.
-func (t *tags) lookAhead(at place) {
-	if set := uint(at.set) + t.banks; set < t.sets {
-		prefetch(&t.groups[set], t.sets, uint(t.topRank)/8+1)
-	}
 }
 
 // find returns an entry with no line if the place's line is absent.
@@ -181,6 +175,7 @@ func (t *tags) victim(at place) entry {
 		if t.random != nil && g.prints>>(way*8)&inUse != 0 {
 			return t.entry(at, t.random.UintN(uint(t.topRank)+1))
 		}
+		t.depth = max(t.depth, first/8+1)
 		return entry{&g.lines[way], g, first + way}
 	}
 }

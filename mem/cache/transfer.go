@@ -7,26 +7,31 @@ import (
 
 // A transfer is something that a cache has asked of the next level or of another partition: a
 // fill, a write-back or a request passed on. Most finish within the call that makes them.
+//
+// A million can be unfinished at once, so one is kept to two lines of the host's cache.
 type transfer struct {
 	reply mem.Reply // owned by the transfer itself
-	next  *transfer // among the spare ones, or those waiting for a register
 
+	// These matter only to a transfer that does not finish at once.
+	waiter waiter // the first; for a write-back, its cause while that waits for a register
+	pool   *pool
+	ready  *sim.Time  // of the line that it fills, if any
+	known  sim.Time   // of a line's latest transfer: when the finished ones' data arrives
+	holds  int32      // in the pool: the registers of which it has one, if any
+	others int32      // the crowd of its other waiters
+	older  transferID // on the same line
+	list   uint16     // tells its line's list of transfers from most others
+
+	fetch, store beats      // the sectors to read, and those to write
+	next         transferID // among the spare ones, or those waiting for a register
+	id           transferID
 	number       uint64
 	start        sim.Time
 	account      *mem.Account
-	fetch, store beats // the sectors to read, and those to write
-
-	// The rest matters only to a transfer that does not finish at once.
-	id      int32
-	cache   *Cache
-	holds   *registers // the pool of which it has a register, if any
-	waiters []waiter
-	cause   waiter // of a write-back that waits for a register
-
-	ready *sim.Time // of the line that it fills, if any
-	older *transfer // on the same line
-	known sim.Time  // of a line's latest transfer: when the finished ones' data arrives
+	_            [8]byte
 }
+
+const transferLines = 2
 
 // A waiter is an access whose reply has been deferred.
 type waiter struct {
@@ -41,52 +46,35 @@ func (a *access) suspend() waiter {
 
 func (w waiter) resume(at sim.Time) { w.reply.Resolve(at + w.latency) }
 
-func (c *Cache) newTransfer() *transfer {
-	if c.spare == nil {
-		c.grow()
-	}
-	t := c.spare
-	c.spare = t.next
-	return t
-}
-
-func (c *Cache) grow() {
-	t := &transfer{id: int32(len(c.transfers)), cache: c}
-	t.reply.Owner = t
-	c.transfers = append(c.transfers, t)
-	c.spare = t
-}
-
-func (c *Cache) recycle(t *transfer) {
-	t.reply.At = 0
-	t.next, c.spare = c.spare, t
-}
-
 // await makes the access end with the transfer.
 func (c *Cache) await(a *access, t *transfer) {
 	if t.reply.Pending != 0 {
-		t.waiters = append(t.waiters, a.suspend())
+		c.pool.addWaiter(t, a.suspend())
 		return
 	}
 	a.finish(t.reply.At)
-	c.recycle(t)
+	c.pool.recycle(t)
 }
 
 // Wake finishes a transfer whose reply was deferred. Its waiters come last, since they may make
 // new requests of this cache.
 func (t *transfer) Wake() {
-	if t.holds != nil {
-		t.holds.release(t.reply.At)
-		t.holds.setAlarm()
+	if t.holds != 0 {
+		g := t.pool.registers[t.holds]
+		g.release(t.reply.At)
+		g.setAlarm()
 	}
 	if t.ready != nil {
-		t.cache.arrive(t)
+		t.pool.arrive(t)
 	}
-	for _, w := range t.waiters {
-		w.resume(t.reply.At)
+	if t.waiter.reply != nil {
+		t.waiter.resume(t.reply.At)
+		if t.others != 0 {
+			t.pool.resumeOthers(t)
+		}
 	}
-	t.holds, t.ready, t.waiters = nil, nil, t.waiters[:0]
-	t.cache.recycle(t)
+	t.holds, t.ready, t.waiter.reply = 0, nil, nil
+	t.pool.recycle(t)
 }
 
 // send asks the next level to read or write sectors of a transfer's line, a block at a time.

@@ -120,18 +120,18 @@ func (c *Cache) soil(a *access, at place, e entry, sectors beats) {
 // The access that caused it waits until the write-back has a register, and no longer.
 func (c *Cache) clean(a *access, at place, e entry) {
 	at.tag = e.tag()
-	t := c.newTransfer()
+	t := c.pool.take()
 	t.number, t.start, t.account = c.index.number(at), a.start, a.account
 	t.fetch, t.store = e.dirty&^e.valid, e.dirty
 	a.count.WriteBacks += c.sector.count(e.dirty)
 	e.markClean()
 
 	if !c.banks[at.bank].writeBacks.submit(t) {
-		t.cause = a.suspend()
+		t.waiter = a.suspend()
 		return
 	}
 	a.start = t.start
 	if t.reply.Pending == 0 {
-		c.recycle(t)
+		c.pool.recycle(t)
 	}
 }

@@ -2,6 +2,7 @@ package dram
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 
 	"clsim/mem"
@@ -10,7 +11,7 @@ import (
 // addressMap says where bytes are kept. Addresses are dealt to the channels in turn; from the
 // top, a channel's own address then reads row, bank, column, bank group, column.
 type addressMap struct {
-	channels                        uint64
+	channels, inverse               uint64
 	channelShift                    uint
 	groupShift, bankShift, rowShift uint
 	groupMask, bankMask             uint64
@@ -33,6 +34,7 @@ func newAddressMap(p *Params) addressMap {
 	groupInterleave := cmp.Or(p.GroupInterleave, p.RowSize)
 	a := addressMap{
 		channels:     uint64(p.Channels),
+		inverse:      math.MaxUint64 / uint64(p.Channels),
 		channelShift: log2(p.Interleave),
 		groupShift:   log2(groupInterleave),
 		bankShift:    log2(p.RowSize) + log2(p.BankGroups),
@@ -65,7 +67,8 @@ func (a *addressMap) channel(addr mem.Address) (channel int, within uint64) {
 	}
 	shift := a.channelShift % 64
 	chunk := uint64(addr) >> shift
-	round, turn := chunk/a.channels, chunk%a.channels
+	round, _ := bits.Mul64(chunk+1, a.inverse) // exact while chunk times channels is below 2^64
+	turn := chunk - round*a.channels
 	if a.hashChannels {
 		// Rotating each round keeps consecutive addresses spread exactly evenly.
 		if turn += hash(round) * a.channels >> 32; turn >= a.channels {

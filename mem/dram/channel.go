@@ -19,6 +19,7 @@ type controller struct {
 type answer struct {
 	reply *mem.Reply
 	at    sim.Cycle
+	link  *mem.Reply // how far along its chain of replies the host has loaded
 }
 
 func newController(p *Params) controller {
@@ -32,7 +33,7 @@ func newController(p *Params) controller {
 
 func (c *controller) answer(r *request, at sim.Cycle) {
 	if r.reply != nil {
-		c.answers = append(c.answers, answer{r.reply, at})
+		c.answers = append(c.answers, answer{r.reply, at, r.reply})
 	}
 }
 

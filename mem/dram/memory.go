@@ -131,8 +131,5 @@ func (m *Memory) catchUp() {
 	m.wakeBy(first + m.lag)
 
 	// Replies go last, since their owners may send more requests at once.
-	for _, a := range m.controller.answers {
-		a.reply.Resolve(m.domain.Time(a.at) + m.latency)
-	}
-	m.controller.answers = m.controller.answers[:0]
+	m.giveAnswers()
 }

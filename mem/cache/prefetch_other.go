@@ -1,5 +1,0 @@
-//go:build !amd64
-
-package cache
-
-func prefetch(*group, uint, uint) {}

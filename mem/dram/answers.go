@@ -1,0 +1,49 @@
+package dram
+
+import (
+	"clsim/internal/hostmem"
+	"clsim/mem"
+)
+
+// An anticipator is a reply's owner that can have the host start loading what its wake-up will
+// touch. It gives the reply that it will then resolve, if any, and changes nothing.
+type anticipator interface{ Anticipate() *mem.Reply }
+
+const (
+	chainLength = 4 // two partitions of a shared cache, a private cache and a wavefront
+	chainGap    = 2 // answers given while one link loads
+	ownerLines  = 2 // an owner lies round its reply
+)
+
+// giveAnswers resolves the replies that have been decided. Each sets off a chain of others that
+// left the host's cache long ago, so the chains of later answers are loaded meanwhile, link by link.
+func (m *Memory) giveAnswers() {
+	answers := m.controller.answers
+	const lead = (chainLength + 1) * chainGap
+	early := len(answers) > lead
+	for i := range answers {
+		if early {
+			if i+lead < len(answers) {
+				hostmem.PrefetchLines(answers[i+lead].reply, ownerLines)
+			}
+			for j := i + chainGap; j < min(i+lead, len(answers)); j += chainGap {
+				if a := &answers[j]; a.link != nil {
+					a.link = follow(a.link)
+				}
+			}
+		}
+		answers[i].reply.Resolve(m.domain.Time(answers[i].at) + m.latency)
+	}
+	m.controller.answers = answers[:0]
+}
+
+func follow(link *mem.Reply) *mem.Reply {
+	owner, ok := link.Owner.(anticipator)
+	if !ok {
+		return nil
+	}
+	if link = owner.Anticipate(); link != nil {
+		hostmem.PrefetchLines(link, ownerLines)
+	}
+	return link
+}
