@@ -1,22 +1,20 @@
 source: |
-  // A jump that shares no factor with the number of lines makes one cycle through them all.
-  kernel void link(global uint *next, uint words, uint jump) {
-      uint i = get_global_id(0);
-      next[i * words] = (i + jump) % (uint)get_global_size(0) * words;
-  }
-
-  kernel void chase(global const uint *restrict next, global uint *restrict end, uint steps) {
+  // A jump that shares no factor with the number of lines makes one cycle through them all. The
+  // buffer is zeros, which spares filling it; each load still needs the one before.
+  kernel void chase(global const uint *restrict zeros, global uint *restrict end, uint words, uint jump, uint steps) {
       uint at = 0;
-      for (uint i = 0; i < steps; i++) at = next[at];
+      for (uint i = 0; i < steps; i++) {
+          at += jump + zeros[at];
+          at = min(at, at - words);
+      }
       *end = at;
   }
-params: {lines: 64, line: 64, jump: 1, warm_up: 0, steps: 1000}
+params: {lines: 64, line: 64, jump: 1, warm_up: 0, steps: 1000, words: lines * line / 4}
 buffers:
-  next: {type: uint, count: lines * line / 4}
+  zeros: {type: uint, count: words}
   end: {type: uint, count: 1}
 launches:
-  - {kernel: link, global: [lines], args: [next, line / 4, jump], measure: false}
-  - {kernel: chase, args: [next, end, warm_up], measure: false}
-  - {kernel: chase, args: [next, end, steps]}
+  - {kernel: chase, args: [zeros, end, words, jump * line / 4, warm_up], measure: false}
+  - {kernel: chase, args: [zeros, end, words, jump * line / 4, steps]}
 expect:
   end: {values: [steps * jump % lines * line / 4]}
