@@ -28,6 +28,7 @@ type Event struct {
 
 	waitsFor  []dependence // those that have not ended
 	followers []*Event
+	onEnd     []func()
 
 	// The rest is a launch's.
 	program *Program
@@ -92,6 +93,16 @@ func (e *Event) State() State {
 
 // Times are when a command that has ended was enqueued, started and ended, from the machine's start.
 func (e *Event) Times() (enqueued, start, end sim.Time) { return e.queuedAt, e.startedAt, e.endedAt }
+
+// OnEnd calls f at the instant that the command ends, before any that waits for it starts, or now if
+// it has ended. F may use buffers' bytes and release things, but must not enqueue or run the machine.
+func (e *Event) OnEnd(f func()) {
+	if e.stage == ended {
+		f()
+	} else {
+		e.onEnd = append(e.onEnd, f)
+	}
+}
 
 // NewUserEvent makes an event that only Complete or Abandon ends. Finish does not wait for it, but
 // does for the commands that do.
@@ -207,6 +218,10 @@ func (e *Event) end() {
 	if e.isLaunch() {
 		e.endLaunch()
 	}
+	for _, f := range e.onEnd {
+		f()
+	}
+	e.onEnd = nil
 	followers := e.followers
 	e.followers, e.waitsFor, e.transfer = nil, nil, nil
 	for _, next := range followers {

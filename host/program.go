@@ -148,6 +148,8 @@ type Param struct {
 	Count     int
 	Depth     *int   // a pipe's depth attribute, if it has one
 	ImageType string // an image's [ImageSpec.Type]; empty for any other kind
+	// These qualify a pointer. Constant is its address space.
+	Const, Constant, Restrict bool
 }
 
 // Params are the kernel's parameters, in order.
@@ -161,6 +163,7 @@ func (k *Kernel) Params() []Param {
 		params[i] = Param{
 			Name: p.Name, TypeName: p.TypeName, Kind: kinds[p.Kind],
 			Size: p.Size, Element: p.Element, Count: p.Count,
+			Const: p.Const, Constant: p.Space == ir.Constant, Restrict: p.Restrict,
 		}
 		params[i].describeImage(p)
 		if p.Depth != nil {

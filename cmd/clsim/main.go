@@ -39,7 +39,9 @@ func mishapIf(err error) error {
 
 func main() {
 	err := execute()
-	if err != nil {
+	if status, ok := errors.AsType[programExit](err); ok {
+		os.Exit(int(status))
+	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "clsim:", explain(err))
 	}
 	os.Exit(exitStatus(err))
@@ -66,7 +68,7 @@ func execute() (err error) {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return misuse(cmd, "%v", err) })
 	logs.addFlags(root.PersistentFlags())
 	root.AddCommand(runCommand(&logs), sweepCommand(&logs), taskCommand(), tuneCommand(&logs), reportCommand(),
-		listCommand(), showCommand(), compileCommand())
+		execCommand(&logs), listCommand(), showCommand(), compileCommand())
 	return root.Execute()
 }
 

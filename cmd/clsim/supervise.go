@@ -1,0 +1,84 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+
+	"clsim/internal/session"
+)
+
+const (
+	driverFile     = "libclsim.so"
+	driverVariable = "CLSIM_DRIVER"
+	buildDriver    = "go build -buildmode=c-shared -o " + driverFile + " ./cmd/libclsim"
+)
+
+// findDriver looks only where clsim is installed, and never in the working folder, which may be anyone's.
+func findDriver() (string, error) {
+	if runtime.GOOS != "linux" {
+		return "", mishap{errors.New("exec needs Linux")}
+	}
+	if path := os.Getenv(driverVariable); path != "" {
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			return "", fmt.Errorf("%s is %s, which is not a file", driverVariable, path)
+		}
+		return filepath.Abs(path)
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return "", mishap{err}
+	}
+	home := filepath.Dir(self)
+	for _, dir := range []string{home, filepath.Join(home, "..", "lib")} {
+		if _, err := os.Stat(filepath.Join(dir, driverFile)); err == nil {
+			return filepath.Join(dir, driverFile), nil
+		}
+	}
+	return "", mishap{fmt.Errorf("exec needs the OpenCL driver %s. In clsim's source folder, with a C compiler installed, run\n  %s\n"+
+		"and put the file in %s, or set %s to its path", driverFile, buildDriver, home, driverVariable)}
+}
+
+// supervise runs a program with the driver as its only platform, and gives its exit status as a shell would.
+func supervise(command []string, driver, folder string, output *os.File) (int, error) {
+	if err := os.WriteFile(filepath.Join(folder, "clsim.icd"), []byte(driver+"\n"), 0o600); err != nil {
+		return 0, mishap{err}
+	}
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, output, os.Stderr
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return strings.HasPrefix(setting, "OCL_ICD_FILENAMES=") || strings.HasPrefix(setting, "OCL_ICD_DEFAULT_PLATFORM=")
+	}), "OCL_ICD_VENDORS="+folder+"/", "OPENCL_VENDOR_PATH="+folder, session.FolderVariable+"="+folder)
+
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer signal.Stop(signals)
+	if err := cmd.Start(); err != nil {
+		return 0, fmt.Errorf("cannot run the program: %w", err)
+	}
+	ended := make(chan error)
+	go func() { ended <- cmd.Wait() }()
+	for {
+		select {
+		case s := <-signals:
+			if s != os.Interrupt || !onTerminal() { // Ctrl-C has reached it already
+				_ = cmd.Process.Signal(s) // it may have just ended
+			}
+		case err := <-ended:
+			if cmd.ProcessState == nil {
+				return 0, mishap{err}
+			}
+			if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+				return 128 + int(status.Signal()), nil
+			}
+			return cmd.ProcessState.ExitCode(), nil
+		}
+	}
+}

@@ -1,0 +1,87 @@
+//go:build linux && (amd64 || arm64)
+
+#define _GNU_SOURCE
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "_cgo_export.h"
+
+// Every OpenCL function takes at most 14 integers and pointers, and on these processors each has a
+// register or a word of the stack to itself. So one signature serves them all, and no header is needed.
+typedef uintptr_t word;
+#define WORDS word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k, word l, word m, word n
+
+static pid_t owner; // the process in which Go's threads run; a child of fork has none
+
+static word call(int index, word *args) {
+    if (!__atomic_load_n(&owner, __ATOMIC_RELAXED)) __atomic_store_n(&owner, getpid(), __ATOMIC_RELAXED);
+    return clsimCall(index, args);
+}
+
+#define TEN(X, tens) X(tens##0) X(tens##1) X(tens##2) X(tens##3) X(tens##4) X(tens##5) X(tens##6) X(tens##7) X(tens##8) X(tens##9)
+#define EACH(X) \
+    TEN(X, ) TEN(X, 1) TEN(X, 2) TEN(X, 3) TEN(X, 4) TEN(X, 5) TEN(X, 6) TEN(X, 7) \
+    TEN(X, 8) TEN(X, 9) TEN(X, 10) TEN(X, 11) TEN(X, 12) TEN(X, 13) TEN(X, 14) TEN(X, 15)
+#define DEFINE(index) \
+    static word entry##index(WORDS) { return call(index, (word[]){a, b, c, d, e, f, g, h, i, j, k, l, m, n}); }
+#define LIST(index) entry##index,
+
+EACH(DEFINE)
+static word (*const dispatch[])(WORDS) = {EACH(LIST)};
+
+// The loader finds the rest through these. The numbers are their places in the table.
+word clIcdGetPlatformIDsKHR(word room, word into, word count) { return call(0, (word[14]){room, into, count}); }
+word clGetPlatformInfo(word a, word b, word c, word d, word e) { return call(1, (word[14]){a, b, c, d, e}); }
+word clGetExtensionFunctionAddress(word name) { return call(65, (word[14]){name}); }
+
+// As a destructor of the library, this follows the program's own exit handlers.
+__attribute__((destructor)) static void at_exit(void) {
+    if (owner == getpid()) clsimClose();
+}
+
+// The linker sends the Go runtime's calls here, so that its threads can be told from the program's.
+int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *), void *arg) {
+    int failed = __real_pthread_create(thread, attributes, start, arg);
+    if (!failed) pthread_setname_np(*thread, THREAD_NAME);
+    return failed;
+}
+
+// A handle is never freed, since the loader reads through even a stale one.
+word clsim_new_handle(void) {
+    enum { BATCH = 1024 };
+    static const void **next, **end;
+    if (next == end) {
+        if (!(next = malloc(BATCH * sizeof *next))) abort();
+        end = next + BATCH;
+    }
+    *next = dispatch;
+    return (word)next++;
+}
+
+word clsim_entry(int index) { return (word)dispatch[index]; }
+
+void clsim_call_back(word function, word a, word b, word c, word d) { ((void (*)(word, word, word, word))function)(a, b, c, d); }
+
+word clsim_allocate(word at, size_t size) {
+    void *got = mmap((void *)at, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (got == MAP_FAILED) return 0;
+    if (!at || (word)got == at) return (word)got;
+    munmap(got, size);
+    return 0;
+}
+
+void clsim_free(word at, size_t size) { munmap((void *)at, size); }
+
+void clsim_print(const void *text, size_t size) {
+    fwrite(text, 1, size, stdout);
+    fflush(stdout);
+}
+
+void clsim_exit(int status) {
+    fflush(stdout);
+    _exit(status);
+}

@@ -1,0 +1,12 @@
+#include <stddef.h>
+#include <stdint.h>
+
+#define THREAD_NAME "clsim-driver"
+
+uintptr_t clsim_new_handle(void);
+uintptr_t clsim_entry(int index);
+void clsim_call_back(uintptr_t function, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d);
+uintptr_t clsim_allocate(uintptr_t at, size_t size);
+void clsim_free(uintptr_t at, size_t size);
+void clsim_print(const void *text, size_t size);
+void clsim_exit(int status);

@@ -1,0 +1,55 @@
+package host
+
+import (
+	"maps"
+
+	"clsim/internal/device"
+	"clsim/internal/opencl/exec"
+	"clsim/internal/opencl/ir"
+	"clsim/mem"
+)
+
+// Refused says, by name, why each kernel that the source defines and that cannot run is left out.
+func (p *Program) Refused() map[string]error { return maps.Clone(p.code.Refused) }
+
+// GlobalBytes is the size of the program's variables in the global address space.
+func (p *Program) GlobalBytes() (total mem.Bytes) {
+	for _, v := range p.code.Variables {
+		if v.Space == ir.Global {
+			total += mem.Bytes(v.Size)
+		}
+	}
+	return total
+}
+
+// RequiredGroup is the kernel's reqd_work_group_size, or zeros.
+func (k *Kernel) RequiredGroup() [3]int { return k.code.RequiredGroup }
+
+// Footprint is the local memory of a work-group, with that of the [Local] arguments among args, and
+// the private memory of a work-item.
+func (k *Kernel) Footprint(args []Arg) (local, private mem.Bytes) {
+	l, p := k.trial(args).Footprint()
+	return mem.Bytes(l), mem.Bytes(p)
+}
+
+func (k *Kernel) trial(args []Arg) *exec.Call {
+	call := &exec.Call{Kernel: k.code, Args: make([]exec.Arg, len(k.code.Params)), Dims: 1}
+	for i, arg := range args[:min(len(args), len(call.Args))] {
+		local, _ := arg.(Local)
+		call.Args[i].LocalBytes = int(local)
+	}
+	return call
+}
+
+// SubGroupSize is the work-items in each sub-group of a work-group of that many on the named device,
+// but for the last. The error says why the device could not run such a work-group.
+func (m *Machine) SubGroupSize(k *Kernel, deviceName string, items int) (int, error) {
+	p, err := m.findDevice(deviceName)
+	if err != nil {
+		return 0, err
+	}
+	l := device.Launch{Call: *k.trial(nil)}
+	l.Call.Global, l.Call.Local = [3]int{max(items, 1), 1, 1}, [3]int{max(items, 1), 1, 1}
+	err = p.model.Admit(&l)
+	return max(l.Stats.WavefrontSize, 1), err
+}

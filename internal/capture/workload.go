@@ -1,0 +1,261 @@
+package capture
+
+import (
+	"cmp"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clsim/host"
+	"clsim/internal/scalar"
+	"clsim/workloads"
+)
+
+// An element is the type that a buffer is written as.
+type element = scalar.Type
+
+// Close writes the workload, and says if it cannot be played as the program ran.
+func (r *Recorder) Close() error {
+	if r == nil {
+		return nil
+	}
+	if !slices.ContainsFunc(r.steps, func(s *Step) bool { return s.Kind == Kernel }) {
+		return errors.New("--capture: the program launched no kernel, so there is no workload")
+	}
+	if r.steps[len(r.steps)-1].Kind == wait { // a workload ends by waiting for everything
+		r.steps = r.steps[:len(r.steps)-1]
+	}
+	r.chooseTypes()
+	r.nameSteps()
+	r.write(workloadFile, []byte(r.text()))
+	for _, s := range r.steps {
+		if s.Kind == Kernel && s.Launch.Indirect != nil {
+			r.err = cmp.Or(r.err, fmt.Errorf("kernel %s follows pointers that are stored in SVM, which a workload cannot hold", s.usual()))
+		}
+	}
+	if r.err == nil {
+		if _, err := workloads.Load(filepath.Join(r.dir, workloadFile)); err != nil {
+			r.err = fmt.Errorf("the workload is written, but cannot be played: %w", err)
+		}
+	}
+	if r.err != nil {
+		return fmt.Errorf("--capture: %w", r.err)
+	}
+	return nil
+}
+
+// chooseTypes gives each buffer the scalar type that a kernel takes it as, if all its uses are whole
+// numbers of that. Otherwise it is bytes.
+func (r *Recorder) chooseTypes() {
+	var spans []Span
+	for _, s := range r.steps {
+		spans = append(spans, s.To, s.From, Span{s.To.Buffer, 0, len(s.Pattern)})
+		if s.Kind != Kernel {
+			continue
+		}
+		for i, p := range s.Launch.Kernel.Params() {
+			a := s.Launch.Args[i]
+			if t, known := scalar.Named(strings.TrimRight(p.TypeName, "*0123456789")); known && a.Buffer != nil && a.Buffer.element.Size == 0 {
+				a.Buffer.element = t
+			}
+			spans = append(spans, a.Span)
+		}
+	}
+	for _, b := range r.buffers {
+		spans = append(spans, Span{b, 0, b.Size})
+	}
+	bytes, _ := scalar.Named("uchar")
+	for _, s := range spans {
+		if b := s.Buffer; b != nil && (b.element.Size == 0 || (s.Offset|s.Size)%b.element.Size != 0) {
+			b.element = bytes
+		}
+	}
+}
+
+// fields are the inside of a YAML map on one line.
+type fields []string
+
+func (f *fields) add(key string, value any) { *f = append(*f, fmt.Sprint(key, ": ", value)) }
+
+func (f *fields) addIf(wanted bool, key string, value any) {
+	if wanted {
+		f.add(key, value)
+	}
+}
+
+func (f fields) String() string { return "{" + strings.Join(f, ", ") + "}" }
+
+var plain = regexp.MustCompile(`^[A-Za-z_][\w./~-]*$`)
+
+// quote keeps a name as text, for YAML and for the workload's ${...}.
+func quote(text string) string {
+	if plain.MatchString(text) && !slices.Contains([]string{"null", "true", "false"}, strings.ToLower(text)) {
+		return text
+	}
+	return strconv.Quote(strings.ReplaceAll(text, "${", `${"$"}{`))
+}
+
+func list[T any](items []T, show func(T) string) string {
+	var words []string
+	for _, item := range items {
+		words = append(words, show(item))
+	}
+	return "[" + strings.Join(words, ", ") + "]"
+}
+
+func (r *Recorder) text() string {
+	files, options := r.writeSources()
+	lines := []string{"description: " + quote("Captured from "+r.program), "source: " + list(files, quote)}
+	if options != "" {
+		lines = append(lines, "options: "+quote(options))
+	}
+	section := func(title string, body []string) {
+		if len(body) > 0 {
+			lines = append(lines, title+":", "  "+strings.Join(body, "\n  "))
+		}
+	}
+	var buffers, pipes, steps, usual []string
+	for _, b := range r.buffers {
+		f := fields{"type: " + b.element.Name, fmt.Sprint("count: ", b.Size/b.element.Size)}
+		f.addIf(b.file != "", "file", b.file)
+		f.addIf(b.OnHost, "start", "host")
+		if b.Bank != nil {
+			f.add("bank", *b.Bank)
+		}
+		buffers, usual = append(buffers, fmt.Sprint(b.Name, ": ", f)), append(usual, b.Name)
+	}
+	for _, p := range r.pipes {
+		f := fields{fmt.Sprint("packets: ", p.Packets)}
+		f.addIf(p.Placement != "", "placement", p.Placement)
+		f.addIf(p.Protocol != "", "protocol", p.Protocol)
+		pipes, usual = append(pipes, fmt.Sprint(quote(p.Name), ": ", f)), append(usual, p.Name)
+	}
+	for _, s := range r.steps {
+		steps = append(steps, "- "+r.step(s).String())
+	}
+	section("buffers", buffers)
+	section("pipes", pipes)
+	if !slices.Equal(r.layout, usual) || slices.ContainsFunc(r.pipes, func(p host.PipeSpec) bool { return p.Channel != nil }) {
+		lines = append(lines, "layout: "+list(r.layout, quote))
+	}
+	section("launches", fold(steps))
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func (s *Step) title() string { return quote(cmp.Or(s.name, s.usual())) }
+
+func (r *Recorder) step(s *Step) (f fields) {
+	switch s.Kind {
+	case wait:
+		return fields{"wait: " + list(s.after, (*Step).title)}
+	case Kernel:
+		f = s.Launch.fields()
+		f.addIf(s.name != "" || s.Launch.kernel != s.usual(), "name", s.title())
+	default:
+		f = s.To.fields(string(s.Kind))
+		if s.Kind == Copy {
+			f.add("from", s.From.fields("buffer"))
+		}
+		f.addIf(s.Kind == Fill, "bytes", strconv.Quote(hex.EncodeToString(s.Pattern)))
+		f.addIf(s.Writes, "writes", true)
+		f.addIf(s.file != "", "file", s.file)
+		f.addIf(s.Kind == Map && s.given && s.file == "", "init", 0)
+		f.addIf(r.lanes > 1, "overlap", true)
+		f.addIf(s.referred, "name", s.title())
+	}
+	f.addIf(r.lanes > 1, "queue", s.lane.name)
+	f.addIf(s.device != "", "device", quote(s.device))
+	f.addIf(len(s.after) > 0, "after", list(s.after, (*Step).title))
+	return f
+}
+
+func (s Span) fields(key string) fields {
+	f, each := fields{key + ": " + s.Buffer.Name}, s.Buffer.element.Size
+	f.addIf(s.Offset != 0, "offset", s.Offset/each)
+	f.addIf(s.Offset+s.Size != s.Buffer.Size, "count", s.Size/each)
+	return f
+}
+
+func (l *Launch) fields() fields {
+	f := fields{"kernel: " + quote(l.kernel), "global: " + list(l.Global, strconv.Itoa)}
+	f.addIf(l.Local != nil, "local", list(l.Local, strconv.Itoa))
+	f.addIf(l.Offset != nil, "offset", list(l.Offset, strconv.Itoa))
+	var args []string
+	for i, p := range l.Kernel.Params() {
+		args = append(args, l.Args[i].text(p))
+	}
+	f.add("args", "["+strings.Join(args, ", ")+"]")
+	return f
+}
+
+func (a Arg) text(p host.Param) string {
+	switch v := a.Value.(type) {
+	case host.Local:
+		return fmt.Sprintf("{local: %d}", v)
+	case host.Value:
+		return value(v, p)
+	}
+	switch {
+	case a.Pipe != "":
+		return quote(a.Pipe)
+	case a.Buffer == nil:
+		return "null"
+	case a.Size == a.Buffer.Size:
+		return a.Buffer.Name
+	}
+	return a.fields("buffer").String()
+}
+
+// value is numbers where they give the same bits, and otherwise the bytes.
+func value(data []byte, p host.Param) string {
+	raw := fmt.Sprintf("{bytes: %q}", hex.EncodeToString(data))
+	t, known := scalar.Named(p.Element)
+	if !known {
+		return raw
+	}
+	var numbers []string
+	for i := range p.Count {
+		v := t.Get(data, i)
+		if f := v.Float64(); math.IsNaN(f) || math.IsInf(f, 0) || f == 0 && math.Signbit(f) {
+			return raw
+		}
+		numbers = append(numbers, v.String())
+	}
+	if p.Count == 1 {
+		return numbers[0]
+	}
+	return "[" + strings.Join(numbers, ", ") + "]"
+}
+
+// fold turns lines that repeat into loops, so that a long run makes a short file.
+func fold(lines []string) (folded []string) {
+	const longestBody, leastRepeats = 64, 3
+	for len(lines) > 0 {
+		body, repeats := 1, 1
+		for length := 1; length <= longestBody && length*leastRepeats <= len(lines); length++ {
+			n := 1
+			for (n+1)*length <= len(lines) && slices.Equal(lines[:length], lines[n*length:(n+1)*length]) {
+				n++
+			}
+			if n >= leastRepeats && n*length > body*repeats {
+				body, repeats = length, n
+			}
+		}
+		if repeats == 1 {
+			folded = append(folded, lines[0])
+		} else {
+			folded = append(folded, fmt.Sprint("- repeat: ", repeats), "  loop:")
+			for _, line := range lines[:body] {
+				folded = append(folded, "    "+line)
+			}
+		}
+		lines = lines[body*repeats:]
+	}
+	return folded
+}

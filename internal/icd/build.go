@@ -1,0 +1,222 @@
+package icd
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"clsim/host"
+	"clsim/internal/icd/cl"
+	"clsim/internal/opencl/clang"
+	"clsim/internal/session"
+	"clsim/internal/shell"
+)
+
+// compiling gives a program the binary that make returns, and loads it if it is executable. Other
+// threads may call meanwhile.
+func (d *Driver) compiling(p *program, options string, make func() (*session.Binary, error)) (err error) {
+	var binary *session.Binary
+	var code *host.Program
+	p.status, p.options, p.log, p.code = cl.BUILD_IN_PROGRESS, options, "", nil
+	d.building++
+	defer func() {
+		if d.building--; p.status == cl.BUILD_IN_PROGRESS {
+			p.status = cl.BUILD_ERROR
+		}
+	}()
+	d.unlocked(func() {
+		if binary, err = make(); err == nil && binary.Kind == cl.PROGRAM_BINARY_TYPE_EXECUTABLE {
+			code, err = host.Build(host.Source{Files: []host.File{{Name: p.name + ".ll", Text: binary.IR}}})
+		}
+	})
+	if err == nil && code != nil {
+		p.log, err = refusals(code)
+	}
+	if err != nil {
+		if p.log = err.Error() + "\n"; p.source != "" {
+			p.binary = nil
+		}
+		return err
+	}
+	for _, f := range binary.Sources {
+		d.sources[f.Name] = f.Text
+	}
+	p.status, p.binary, p.code, p.channels = cl.BUILD_SUCCESS, binary, code, map[*host.Channel]*pipe{}
+	return nil
+}
+
+// refusals lists the kernels that cannot run. One that uses what nothing defines fails the build,
+// as it would a linker's. One that only needs what clsim lacks leaves the others usable.
+func refusals(code *host.Program) (log string, err error) {
+	refused := code.Refused()
+	for _, name := range slices.Sorted(maps.Keys(refused)) {
+		if strings.Contains(refused[name].Error(), " not defined") {
+			return "", refused[name]
+		}
+		log += fmt.Sprintf("warning: kernel %s cannot run: %v\n", name, refused[name])
+	}
+	return log, nil
+}
+
+// checkBuild checks the arguments that building, compiling and linking share.
+func (d *Driver) checkBuild(c *context, count uint32, devicesAt, notify, data address) ([]*device, error) {
+	if notify == 0 && data != 0 {
+		return nil, cl.INVALID_VALUE
+	}
+	return d.devicesOf(c, count, devicesAt)
+}
+
+// built calls the program back, and turns a build's error into one of two codes.
+func (d *Driver) built(p *program, notify, data address, err error, badOptions, failed cl.Error) error {
+	if notify != 0 {
+		call := d.callback(notify, uintptr(p.handle), uintptr(data))
+		p.users++
+		d.later(func() {
+			call()
+			d.leave(p)
+		})
+	}
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, errOptions):
+		return explained{badOptions, err}
+	}
+	return failed
+}
+
+var errOptions = errors.New("wrong options")
+
+func (p *program) busy() bool { return p.kernels > 0 || p.status == cl.BUILD_IN_PROGRESS }
+
+func (d *Driver) buildProgram(p *program, count uint32, devicesAt, optionsAt, notify, data address) error {
+	if _, err := d.checkBuild(p.context, count, devicesAt, notify, data); err != nil {
+		return err
+	}
+	if p.busy() {
+		return cl.INVALID_OPERATION
+	}
+	options, given := optionsAt.text(), p.binary
+	if p.source == "" && p.code != nil {
+		p.status, p.options = cl.BUILD_SUCCESS, options
+		return d.built(p, notify, data, nil, 0, 0)
+	}
+	err := d.compiling(p, options, func() (*session.Binary, error) {
+		if p.source == "" && given != nil {
+			return link(cl.PROGRAM_BINARY_TYPE_EXECUTABLE, given), nil
+		}
+		return p.compile(cl.PROGRAM_BINARY_TYPE_EXECUTABLE, options, nil)
+	})
+	return d.built(p, notify, data, err, cl.INVALID_BUILD_OPTIONS, cl.BUILD_PROGRAM_FAILURE)
+}
+
+// compile runs clang on the program's source, with the headers in a folder of their own.
+func (p *program) compile(kind uint32, options string, headers map[string]string) (*session.Binary, error) {
+	if err := clang.CheckOptions(options); err != nil {
+		return nil, fmt.Errorf("%w: %w", errOptions, err)
+	}
+	options = strings.TrimSpace(deviceOptions + " " + options)
+	source := host.Source{Files: []host.File{{Name: p.name + ".cl", Text: p.source + "\n"}}, Options: options}
+	if len(headers) == 0 {
+		return session.Compile(kind, source)
+	}
+	dir, err := os.MkdirTemp("", "clsim")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	for name, text := range headers {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			return nil, err
+		}
+	}
+	source.Options = "-I " + shell.Quote(dir) + " " + options
+	hide := strings.NewReplacer(dir+string(filepath.Separator), "").Replace // the folder's name differs in each run
+	binary, err := session.Compile(kind, source)
+	if err != nil {
+		return nil, errors.New(hide(err.Error()))
+	}
+	binary.IR, binary.Options = hide(binary.IR), options
+	return binary, nil
+}
+
+// deviceOptions make the source's macros agree with the device's answers.
+const deviceOptions = "-U__OPENCL_VERSION__ -D__OPENCL_VERSION__=300"
+
+func (d *Driver) compileProgram(p *program, count uint32, devicesAt, optionsAt address,
+	headerCount uint32, headersAt, namesAt, notify, data address) error {
+	if _, err := d.checkBuild(p.context, count, devicesAt, notify, data); err != nil {
+		return err
+	}
+	programs, err := findAll[*program](d, headerCount, headersAt)
+	switch {
+	case err != nil:
+		return err
+	case (headerCount == 0) != (namesAt == 0):
+		return cl.INVALID_VALUE
+	case p.busy() || p.source == "":
+		return cl.INVALID_OPERATION
+	}
+	headers := map[string]string{}
+	for i, at := range slices.Backward(array[address](namesAt, len(programs))) { // the first of a name counts
+		if !filepath.IsLocal(at.text()) {
+			return explain(cl.INVALID_VALUE, "the header's name %q is not a relative path without ..", at.text())
+		}
+		headers[at.text()] = programs[i].source
+	}
+	options := optionsAt.text()
+	err = d.compiling(p, options, func() (*session.Binary, error) {
+		return p.compile(cl.PROGRAM_BINARY_TYPE_COMPILED_OBJECT, options, headers)
+	})
+	return d.built(p, notify, data, err, cl.INVALID_COMPILER_OPTIONS, cl.COMPILE_PROGRAM_FAILURE)
+}
+
+// link puts modules one after another, which is how the front end takes them.
+func link(kind uint32, parts ...*session.Binary) *session.Binary {
+	linked := &session.Binary{Kind: kind, Linked: true}
+	for _, part := range parts {
+		linked.IR += part.IR + "\n"
+		linked.Sources = append(linked.Sources, part.Sources...)
+		linked.Ragged = linked.Ragged || part.Ragged
+	}
+	return linked
+}
+
+func (d *Driver) linkProgram(c *context, count uint32, devicesAt, optionsAt address,
+	inputCount uint32, inputsAt, notify, data address) (*program, error) {
+	devices, err := d.checkBuild(c, count, devicesAt, notify, data)
+	if err != nil {
+		return nil, err
+	}
+	inputs, err := findAll[*program](d, inputCount, inputsAt)
+	if err != nil {
+		return nil, err
+	}
+	options, kind := optionsAt.text(), uint32(cl.PROGRAM_BINARY_TYPE_EXECUTABLE)
+	words := strings.Fields(options)
+	if slices.Contains(words, "-create-library") {
+		kind = cl.PROGRAM_BINARY_TYPE_LIBRARY
+		words = slices.DeleteFunc(words, func(word string) bool { return word == "-create-library" || word == "-enable-link-options" })
+	}
+	if err := clang.CheckOptions(strings.Join(words, " ")); err != nil {
+		return nil, explained{cl.INVALID_LINKER_OPTIONS, err}
+	}
+	var parts []*session.Binary
+	for _, input := range inputs {
+		if input.binary == nil || input.binary.Kind == cl.PROGRAM_BINARY_TYPE_EXECUTABLE || input.busy() {
+			return nil, cl.INVALID_OPERATION
+		}
+		parts = append(parts, input.binary)
+	}
+	if parts == nil {
+		return nil, cl.INVALID_VALUE
+	}
+	p := d.newProgram(c, devices)
+	err = d.compiling(p, options, func() (*session.Binary, error) { return link(kind, parts...), nil })
+	return p, d.built(p, notify, data, err, cl.INVALID_LINKER_OPTIONS, cl.LINK_PROGRAM_FAILURE)
+}

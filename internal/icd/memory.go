@@ -1,0 +1,223 @@
+package icd
+
+import (
+	"math/bits"
+
+	"clsim/host"
+	"clsim/internal/capture"
+	"clsim/internal/icd/cl"
+	"clsim/mem"
+)
+
+const (
+	deviceAccess = cl.MEM_READ_WRITE | cl.MEM_WRITE_ONLY | cl.MEM_READ_ONLY
+	hostAccess   = cl.MEM_HOST_WRITE_ONLY | cl.MEM_HOST_READ_ONLY | cl.MEM_HOST_NO_ACCESS
+	hostStorage  = cl.MEM_USE_HOST_PTR | cl.MEM_ALLOC_HOST_PTR | cl.MEM_COPY_HOST_PTR
+
+	// Intel's FPGA runtime takes a bank, counted from 1, in these bits or as a property.
+	bankShift         = 16
+	bankFlags         = 7 << bankShift
+	heterogeneousFlag = 1 << 19
+	bankProperty      = 0x4213
+)
+
+// A memory is a buffer, a part of one, an SVM allocation or a pipe.
+type memory struct {
+	object
+	context    *context
+	kind       uint32
+	flags      uint64
+	properties []uint64
+	size       int
+
+	whole  *memory // itself, unless it is a part
+	origin int     // within the whole
+	model  *host.Buffer
+	record *capture.Buffer // of the whole
+
+	// window is where the host sees the contents while they are mapped. Those of an SVM allocation lie
+	// there; other buffers' are copied in and out, since C may not keep a pointer to Go's memory.
+	window   address
+	shared   bool
+	mappings []mapping
+
+	pipe *pipe
+}
+
+func checkFlags(flags uint64, hostData address) error {
+	switch {
+	case flags&^(deviceAccess|hostAccess|hostStorage|bankFlags|heterogeneousFlag) != 0,
+		bits.OnesCount64(flags&deviceAccess) > 1, bits.OnesCount64(flags&hostAccess) > 1,
+		flags&cl.MEM_USE_HOST_PTR != 0 && flags&hostStorage != cl.MEM_USE_HOST_PTR:
+		return cl.INVALID_VALUE
+	case (hostData != 0) != (flags&(cl.MEM_USE_HOST_PTR|cl.MEM_COPY_HOST_PTR) != 0):
+		return cl.INVALID_HOST_PTR
+	}
+	return nil
+}
+
+func (d *Driver) createBuffer(c *context, flags uint64, size int, hostData address) (*memory, error) {
+	return d.createBufferWithProperties(c, 0, flags, size, hostData)
+}
+
+func (d *Driver) createBufferWithProperties(c *context, properties address, flags uint64, size int, hostData address) (*memory, error) {
+	values, raw, err := properties.properties(cl.INVALID_PROPERTY)
+	bank := max(values[bankProperty], flags&bankFlags>>bankShift)
+	if delete(values, bankProperty); err != nil || len(values) > 0 {
+		return nil, cl.INVALID_PROPERTY
+	}
+	if err := checkFlags(flags, hostData); err != nil {
+		return nil, err
+	}
+	if size < 1 || size > c.largestBuffer() {
+		return nil, cl.INVALID_BUFFER_SIZE
+	}
+	m := &memory{context: c, kind: cl.MEM_OBJECT_BUFFER, flags: flags, properties: raw, size: size}
+	if shared := d.sharedAt(hostData); shared != nil && flags&cl.MEM_USE_HOST_PTR != 0 {
+		if size > shared.size-int(hostData-shared.window) {
+			return nil, cl.INVALID_BUFFER_SIZE
+		}
+		return d.part(m, shared, int(hostData-shared.window)), nil
+	}
+	name := d.name("buffer")
+	if m.model, err = d.machine.NewBuffer(name, mem.Bytes(size)); err != nil {
+		return nil, explained{cl.MEM_OBJECT_ALLOCATION_FAILURE, err}
+	}
+	copy(m.model.Bytes(), hostData.bytes(size))
+	return d.adopt(m, name, hostData, bank)
+}
+
+// adopt makes an object of memory that the machine has just allocated and that has its first contents.
+func (d *Driver) adopt(m *memory, name string, hostData address, bank uint64) (*memory, error) {
+	m.whole, m.record = m, &capture.Buffer{Name: name, Size: m.size}
+	if err := d.pin(m, bank); err != nil {
+		m.model.Release()
+		return nil, explained{cl.MEM_OBJECT_ALLOCATION_FAILURE, err}
+	}
+	if m.record.OnHost = m.flags&(cl.MEM_USE_HOST_PTR|cl.MEM_ALLOC_HOST_PTR) != 0; m.record.OnHost {
+		m.model.StartOnHost()
+	}
+	if m.flags&cl.MEM_USE_HOST_PTR != 0 {
+		m.window = hostData
+	}
+	d.capture.AddBuffer(m.record, m.model.Bytes())
+	d.register(m, func() {
+		m.model.Release()
+		if m.window != 0 && m.flags&cl.MEM_USE_HOST_PTR == 0 {
+			d.process.Free(uintptr(m.window), m.size)
+		}
+	}, m.context)
+	return m, nil
+}
+
+// pin puts a buffer in a bank of the context's FPGA board. A program written for a board with more
+// banks still runs: its numbers wrap round.
+func (d *Driver) pin(m *memory, bank uint64) error {
+	for _, dev := range m.context.devices {
+		if bank == 0 || dev.kind != cl.DEVICE_TYPE_ACCELERATOR {
+			continue
+		}
+		index := int((bank - 1) % uint64(dev.banks))
+		if bank > uint64(dev.banks) {
+			d.warn("the program asks for memory bank %d, but the board has %d; bank %d stands in", bank, dev.banks, index+1)
+		}
+		m.record.Bank = &index
+		return m.model.Pin(index)
+	}
+	return nil
+}
+
+func (d *Driver) createSubBuffer(whole *memory, flags uint64, how uint32, region address) (*memory, error) {
+	if whole.kind != cl.MEM_OBJECT_BUFFER || whole.isSubBuffer() {
+		return nil, cl.INVALID_MEM_OBJECT
+	}
+	if checkFlags(flags, 0) != nil || flags&hostStorage != 0 || how != cl.BUFFER_CREATE_TYPE_REGION || region == 0 {
+		return nil, cl.INVALID_VALUE
+	}
+	// A part may be no more open than its whole, and is as open unless it says otherwise.
+	for _, group := range []uint64{deviceAccess, hostAccess} {
+		own, limit := flags&group, whole.flags&group
+		if own == 0 {
+			flags |= limit
+		} else if own != limit && limit&^cl.MEM_READ_WRITE != 0 && own != cl.MEM_HOST_NO_ACCESS {
+			return nil, cl.INVALID_VALUE
+		}
+	}
+	origin, size := load[int](region), load[int](region+8)
+	switch {
+	case size == 0:
+		return nil, cl.INVALID_BUFFER_SIZE
+	case !whole.holds(origin, size):
+		return nil, cl.INVALID_VALUE
+	case origin%alignment != 0:
+		return nil, cl.MISALIGNED_SUB_BUFFER_OFFSET
+	}
+	m := &memory{context: whole.context, kind: whole.kind, flags: flags | whole.flags&hostStorage, size: size}
+	return d.part(m, whole, origin), nil
+}
+
+// part makes m a window on its parent.
+func (d *Driver) part(m, parent *memory, origin int) *memory {
+	m.whole, m.origin, m.model = parent.whole, parent.origin+origin, parent.at(origin, m.size).model()
+	d.register(m, nil, parent, m.context)
+	return m
+}
+
+// parent is the object that a part was made from.
+func (m *memory) parent() *memory { return m.uses[0].(*memory) }
+
+// isSubBuffer is false for a buffer that was made over an SVM allocation.
+func (m *memory) isSubBuffer() bool { return m.whole != m && m.pipe == nil && m.parent().handle != 0 }
+
+func (m *memory) holds(offset, size int) bool {
+	return offset >= 0 && size > 0 && size <= m.size-offset
+}
+
+// A span is some of the bytes of a whole buffer.
+type span struct {
+	whole        *memory
+	offset, size int
+}
+
+func (m *memory) at(offset, size int) span { return span{m.whole, m.origin + offset, size} }
+
+func (s span) model() *host.Buffer {
+	b, err := s.whole.model.Sub(mem.Bytes(s.offset), mem.Bytes(s.size))
+	if err != nil {
+		panic(err) // every span has been checked
+	}
+	return b
+}
+
+func (s span) record() capture.Span {
+	return capture.Span{Buffer: s.whole.record, Offset: s.offset, Size: s.size}
+}
+
+func (s span) overlaps(t span) bool {
+	return s.whole == t.whole && s.offset < t.offset+t.size && t.offset < s.offset+s.size
+}
+
+func (*Driver) getMemObjectInfo(m *memory, q query) error {
+	var hostData address
+	var parent handle
+	var offset int
+	if m.flags&cl.MEM_USE_HOST_PTR != 0 {
+		hostData = m.whole.window + address(m.origin)
+	}
+	if m.isSubBuffer() {
+		parent, offset = m.parent().handle, m.origin-m.parent().origin
+	}
+	return q.from(answers{
+		cl.MEM_TYPE:                 m.kind,
+		cl.MEM_FLAGS:                m.flags,
+		cl.MEM_PROPERTIES:           m.properties,
+		cl.MEM_SIZE:                 m.size,
+		cl.MEM_HOST_PTR:             hostData,
+		cl.MEM_MAP_COUNT:            uint32(len(m.mappings)),
+		cl.MEM_REFERENCE_COUNT:      m.references,
+		cl.MEM_CONTEXT:              m.context,
+		cl.MEM_ASSOCIATED_MEMOBJECT: parent,
+		cl.MEM_OFFSET:               offset,
+		cl.MEM_USES_SVM_POINTER:     m.whole.shared,
+	})
+}

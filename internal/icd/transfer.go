@@ -1,0 +1,152 @@
+package icd
+
+import (
+	"math/bits"
+	"slices"
+
+	"clsim/host"
+	"clsim/internal/capture"
+	"clsim/internal/icd/cl"
+)
+
+// An action is one command of the machine. Most of the API's commands are one action.
+type action struct {
+	step   capture.Step // what it is, for a capture
+	submit func(q *host.Queue, after []*host.Event) (*host.Event, error)
+	effect func() // if there is one, it runs at the instant of the end
+	wrote  span   // what has then come from the host, if anything
+}
+
+func marking(effect func()) action {
+	return action{effect: effect, submit: func(q *host.Queue, after []*host.Event) (*host.Event, error) { return q.Marker(after...) }}
+}
+
+func writing(to span, from address) action {
+	return action{
+		step: capture.Step{Kind: capture.Write, To: to.record()}, wrote: to,
+		submit: func(q *host.Queue, after []*host.Event) (*host.Event, error) {
+			return q.Write(to.model(), from.bytes(to.size), after...)
+		},
+	}
+}
+
+func reading(from span, to address) action {
+	return action{
+		step: capture.Step{Kind: capture.Read, To: from.record()},
+		submit: func(q *host.Queue, after []*host.Event) (*host.Event, error) {
+			return q.Read(from.model(), to.bytes(from.size), after...)
+		},
+	}
+}
+
+func copying(to, from span) action {
+	return action{
+		step: capture.Step{Kind: capture.Copy, To: to.record(), From: from.record()},
+		submit: func(q *host.Queue, after []*host.Event) (*host.Event, error) {
+			return q.Copy(to.model(), from.model(), after...)
+		},
+	}
+}
+
+func filling(to span, pattern []byte) action {
+	pattern = slices.Clone(pattern)
+	return action{
+		step: capture.Step{Kind: capture.Fill, To: to.record(), Pattern: pattern},
+		submit: func(q *host.Queue, after []*host.Event) (*host.Event, error) {
+			return q.Fill(to.model(), pattern, after...)
+		},
+	}
+}
+
+// probe touches both ends of the host's memory, so that a wrong pointer fails its own call and not the machine.
+func probe(at address, size int) { probed = load[byte](at) + load[byte](at+address(size-1)) }
+
+var probed byte // so that the loads are not optimised away
+
+// checkBuffer requires a buffer that the host may use as it means to.
+func checkBuffer(m *memory, reads, writes bool) error {
+	if m.kind != cl.MEM_OBJECT_BUFFER {
+		return cl.INVALID_MEM_OBJECT
+	}
+	return m.checkHostAccess(reads, writes)
+}
+
+func (m *memory) checkHostAccess(reads, writes bool) error {
+	if reads && m.flags&(cl.MEM_HOST_WRITE_ONLY|cl.MEM_HOST_NO_ACCESS) != 0 ||
+		writes && m.flags&(cl.MEM_HOST_READ_ONLY|cl.MEM_HOST_NO_ACCESS) != 0 {
+		return cl.INVALID_OPERATION
+	}
+	return nil
+}
+
+func (d *Driver) enqueueReadBuffer(q *queue, m *memory, blocking bool, offset, size int, to address, waits waitList) error {
+	if err := checkBuffer(m, true, false); err != nil {
+		return err
+	}
+	if !m.holds(offset, size) || to == 0 {
+		return cl.INVALID_VALUE
+	}
+	probe(to, size)
+	return d.enqueue(q, waits, command{cl.COMMAND_READ_BUFFER, blocking, []*memory{m}, []action{reading(m.at(offset, size), to)}})
+}
+
+func (d *Driver) enqueueWriteBuffer(q *queue, m *memory, blocking bool, offset, size int, from address, waits waitList) error {
+	if err := checkBuffer(m, false, true); err != nil {
+		return err
+	}
+	if !m.holds(offset, size) || from == 0 {
+		return cl.INVALID_VALUE
+	}
+	probe(from, size)
+	return d.enqueue(q, waits, command{cl.COMMAND_WRITE_BUFFER, blocking, []*memory{m}, []action{writing(m.at(offset, size), from)}})
+}
+
+func (d *Driver) enqueueCopyBuffer(q *queue, from, to *memory, fromOffset, toOffset, size int, waits waitList) error {
+	source, target := from.at(fromOffset, size), to.at(toOffset, size)
+	switch {
+	case from.kind != cl.MEM_OBJECT_BUFFER || to.kind != cl.MEM_OBJECT_BUFFER:
+		return cl.INVALID_MEM_OBJECT
+	case !from.holds(fromOffset, size) || !to.holds(toOffset, size):
+		return cl.INVALID_VALUE
+	case source.overlaps(target):
+		return cl.MEM_COPY_OVERLAP
+	}
+	return d.enqueue(q, waits, command{cl.COMMAND_COPY_BUFFER, false, []*memory{from, to}, []action{copying(target, source)}})
+}
+
+func validPattern(pattern address, patternSize, offset, size int) bool {
+	return pattern != 0 && bits.OnesCount(uint(patternSize)) == 1 && uint(patternSize) <= alignment &&
+		offset%patternSize == 0 && size%patternSize == 0
+}
+
+func (d *Driver) enqueueFillBuffer(q *queue, m *memory, pattern address, patternSize, offset, size int, waits waitList) error {
+	switch {
+	case m.kind != cl.MEM_OBJECT_BUFFER:
+		return cl.INVALID_MEM_OBJECT
+	case !validPattern(pattern, patternSize, offset, size) || size != 0 && !m.holds(offset, size):
+		return cl.INVALID_VALUE
+	}
+	c := command{kind: cl.COMMAND_FILL_BUFFER, memories: []*memory{m}}
+	if size > 0 {
+		c.actions = []action{filling(m.at(offset, size), pattern.bytes(patternSize))}
+	}
+	return d.enqueue(q, waits, c)
+}
+
+// enqueueMigrateMemObjects leaves a move to a device to the first command there that needs it.
+func (d *Driver) enqueueMigrateMemObjects(q *queue, count uint32, at address, flags uint64, waits waitList) error {
+	memories, err := findAll[*memory](d, count, at)
+	if err != nil {
+		return err
+	}
+	if count == 0 || flags&^(cl.MIGRATE_MEM_OBJECT_HOST|cl.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0 {
+		return cl.INVALID_VALUE
+	}
+	c := command{kind: cl.COMMAND_MIGRATE_MEM_OBJECTS, memories: memories}
+	for _, m := range memories {
+		if flags == cl.MIGRATE_MEM_OBJECT_HOST && m.pipe == nil {
+			c.actions = append(c.actions, movingToHost(m.at(0, m.size), false))
+		}
+	}
+	return d.enqueue(q, waits, c)
+}
