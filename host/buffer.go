@@ -155,9 +155,11 @@ func wholePages(size mem.Bytes) mem.Bytes { return (size + pageBytes - 1) / page
 // is zero.
 func (m *Machine) allocate(size mem.Bytes) (mem.Address, error) {
 	var largest mem.Bytes
-	for _, x := range m.free {
+	// Freed memory is used last, so that what a program releases does not move what it allocates later.
+	for _, x := range slices.Concat(m.free.within(extent{m.untouched, m.capacity}), m.free) {
 		if x.size() >= size {
 			m.free = m.free.without(extent{x.start, x.start + wholePages(size)})
+			m.untouched = max(m.untouched, x.start+wholePages(size))
 			return mem.Address(pageBytes + x.start), nil
 		}
 		largest = max(largest, x.size())

@@ -58,6 +58,7 @@ type Machine struct {
 	memory    *exec.Memory
 	capacity  mem.Bytes
 	free      extents
+	untouched mem.Bytes // where the memory starts that has never been allocated
 	variables map[*Program]map[*ir.Variable]exec.Pointer
 	pipes     []*Pipe
 	channels  map[*Channel]*Pipe

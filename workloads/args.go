@@ -13,8 +13,12 @@ import (
 func (a *Arg) Bytes(p host.Param) ([]byte, error) {
 	t, known := scalar.Named(p.Element)
 	switch {
+	case a.Raw != nil && len(a.Raw) != p.Size:
+		return nil, a.mismatch(p, fmt.Sprintf("expected %d bytes, but found %d", p.Size, len(a.Raw)))
+	case a.Raw != nil:
+		return a.Raw, nil
 	case !known:
-		return nil, a.mismatch(p, "a workload cannot pass a struct by value; pass its fields, or a buffer that holds it")
+		return nil, a.mismatch(p, "a workload cannot pass a struct by value as numbers; give {bytes: HEX}")
 	case len(a.Values) != p.Count:
 		return nil, a.wrongKind(p)
 	}
@@ -59,6 +63,8 @@ func (a *Arg) wrongKind(p host.Param) error {
 		found = "the pipe " + a.Pipe
 	case a.Local != 0:
 		found = "local memory"
+	case a.Raw != nil:
+		found = "bytes"
 	case a.Sampler != nil:
 		found = "a sampler"
 	case a.Values != nil:
@@ -82,13 +88,13 @@ func (a *Arg) check(p host.Param) error {
 		_, err := a.Bytes(p)
 		return err
 	case host.BufferParam:
-		suits = a.Buffer != "" || a.Pipe == "" && a.Local == 0 && a.Values == nil && a.Sampler == nil
+		suits = a.Buffer != "" || a.Pipe == "" && a.Local == 0 && a.Values == nil && a.Sampler == nil && a.Raw == nil
 	case host.LocalParam:
 		suits = a.Local != 0
 	case host.ReadPipeParam, host.WritePipeParam:
 		suits = a.Pipe != ""
 	case host.ReadImageParam, host.WriteImageParam, host.ReadWriteImageParam:
-		suits = a.Buffer != ""
+		suits = a.Buffer != "" && a.Part == nil
 	case host.SamplerParam:
 		suits = a.Sampler != nil
 	}

@@ -58,16 +58,6 @@ func (p *player) needs() ([]*need, error) {
 	return needs, nil
 }
 
-func (p *player) makePipes() error {
-	needs, err := p.needs()
-	for _, n := range needs {
-		if err == nil {
-			err = p.makePipe(n, p.settingsFor(n.Name))
-		}
-	}
-	return err
-}
-
 func (p *player) makePipe(n *need, own Pipe) error {
 	spec := n.PipeSpec
 	spec.PacketBytes, spec.Placement, spec.Protocol = max(spec.PacketBytes, 1), own.Placement, own.Protocol
@@ -92,5 +82,5 @@ func (p *player) makePipe(n *need, own Pipe) error {
 		return at.Errorf("%w", err)
 	}
 	p.pipes[n.Name] = pipe
-	return p.connectOutside(pipe, n.Channel, own)
+	return nil
 }

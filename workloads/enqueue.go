@@ -99,6 +99,9 @@ func (p *player) playLaunch(l *Launch, kernel *host.Kernel) error {
 		case a.Buffer != "":
 			u := p.usersOf(p.buffers[a.Buffer])
 			launch.Args[i], taken, after = p.buffers[a.Buffer], append(taken, u), append(after, u.copy)
+			if a.Part != nil {
+				launch.Args[i] = p.part(a.Part)
+			}
 			if param.ImageType != "" {
 				if launch.Args[i], err = p.imageArg(&a, param); err != nil {
 					return err
@@ -135,6 +138,17 @@ func (p *player) copy(t *Transfer, enqueue func(*host.Queue, *host.Buffer, []*ho
 	}
 	b, whole := p.Buffer(t.Buffer), p.buffers[t.Buffer]
 	u := p.usersOf(whole)
+	if t.Overlap {
+		u = &users{}
+	}
+	if t.From != nil && !t.Overlap { // it keeps its order with the steps on its source too
+		source := p.usersOf(p.buffers[t.From.Buffer])
+		for _, other := range p.queues {
+			after = append(after, source.launches[other])
+		}
+		after = append(after, source.copy)
+		defer func() { source.copy = q.event }()
+	}
 	for _, other := range p.queues {
 		after = append(after, u.launches[other])
 	}

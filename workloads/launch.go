@@ -70,7 +70,9 @@ func (r *reader) arg(n *yamlfile.Node) Arg {
 	switch n.Kind {
 	case yamlfile.Null:
 	case yamlfile.Map:
-		r.mapArg(&a)
+		if !r.partOrBytes(&a) {
+			r.mapArg(&a)
+		}
 	case yamlfile.List:
 		for _, item := range n.Children {
 			a.Values = append(a.Values, r.number(item))

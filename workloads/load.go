@@ -33,7 +33,7 @@ func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
 	if file.Path != "" {
 		r.dir = filepath.Dir(file.Path)
 	}
-	keys := r.fields(file.Root, "description", "source", "options", "params", "buffers", "images", "pipes", "launches", "expect")
+	keys := r.fields(file.Root, "description", "source", "options", "params", "buffers", "images", "pipes", "layout", "launches", "expect")
 	params := slices.Clone(r.named(keys["params"]))
 	r.declarePipes(keys["pipes"])
 	for _, setting := range settings {
@@ -51,6 +51,7 @@ func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
 		w.Buffers = append(w.Buffers, r.image(n))
 	}
 	r.readPipes()
+	r.layout(keys["layout"])
 	r.launches(r.require(file.Root, keys, "launches"))
 	for _, n := range r.named(keys["expect"]) {
 		w.Expect = append(w.Expect, r.expectation(n))

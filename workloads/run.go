@@ -60,7 +60,7 @@ func play(ctx context.Context, w *Workload, hw *configs.Hardware, opts host.Opti
 	}
 	p.named, p.users, p.pace.current = map[string]*host.Event{}, map[*host.Buffer]*users{}, map[*queue]*host.Event{}
 	for _, step := range []func() error{
-		p.makeBuffers, p.makePipes, func() error { return p.playSteps(ctx, w.steps, w.scope) },
+		p.allocate, func() error { return p.playSteps(ctx, w.steps, w.scope) },
 		p.prepare, func() error { return machine.Finish(ctx) },
 	} {
 		if err = step(); err != nil {
@@ -130,19 +130,18 @@ type player struct {
 	prepared bool
 }
 
-func (p *player) makeBuffers() error {
-	for _, b := range p.Buffers {
-		var err error
-		if p.buffers[b.Name], err = p.machine.NewBuffer(b.Name, b.Size()); err != nil {
-			return b.at.Errorf("%w", err)
-		}
-		if p.initial = append(p.initial, p.buffers[b.Name]); b.OnHost {
-			p.buffers[b.Name].StartOnHost()
-		}
-		if b.Bank != nil {
-			if err := p.buffers[b.Name].Pin(*b.Bank); err != nil {
-				return b.bankAt.Errorf("%w", err)
-			}
+func (p *player) makeBuffer(i int) error {
+	b := &p.Buffers[i]
+	made, err := p.machine.NewBuffer(b.Name, b.Size())
+	if err != nil {
+		return b.at.Errorf("%w", err)
+	}
+	if p.buffers[b.Name], p.initial[i] = made, made; b.OnHost {
+		made.StartOnHost()
+	}
+	if b.Bank != nil {
+		if err := made.Pin(*b.Bank); err != nil {
+			return b.bankAt.Errorf("%w", err)
 		}
 	}
 	return nil

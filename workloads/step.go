@@ -13,6 +13,10 @@ type Step struct {
 	Launch *int      `json:"launch,omitempty"` // an index into the workload's Launches
 	Write  *Transfer `json:"write,omitempty"`
 	Read   *Transfer `json:"read,omitempty"`
+	Copy   *Transfer `json:"copy,omitempty"`
+	Fill   *Transfer `json:"fill,omitempty"`
+	Map    *Transfer `json:"map,omitempty"`
+	Wait   []string  `json:"wait,omitempty"` // the names of the steps that the host waits for
 	Loop   *Loop     `json:"loop,omitempty"`
 
 	// Formula is its entry, with the params that it names, if it uses a loop's index. The fields above are
@@ -31,6 +35,10 @@ type Transfer struct {
 	Name     string  `json:"name,omitempty"`
 	Queue    string  `json:"queue,omitempty"` // without one, the host waits for it
 	Device   string  `json:"device,omitempty"`
+	Overlap  bool    `json:"overlap,omitempty"` // it keeps no order with other queues' steps on its buffer
+	From     *Part   `json:"from,omitempty"`    // of a copy
+	Pattern  []byte  `json:"pattern,omitempty"` // of a fill
+	Writes   bool    `json:"writes,omitempty"`  // the host writes what it has mapped
 
 	after []string
 	at    *yamlfile.Node
@@ -47,10 +55,10 @@ type Loop struct {
 	at *yamlfile.Node
 }
 
-// kindOf is write, read or loop, or else empty for a launch.
+// kindOf is the key of a host step, or else empty for a launch.
 func kindOf(n *yamlfile.Node) string {
 	for _, child := range n.Children {
-		if key := yamlfile.Fold(child.Key); slices.Contains([]string{"write", "read", "loop"}, key) {
+		if key := yamlfile.Fold(child.Key); slices.Contains([]string{"write", "read", "copy", "fill", "map", "wait", "loop"}, key) {
 			return key
 		}
 	}
@@ -108,6 +116,8 @@ func (r *reader) step(n *yamlfile.Node) (s Step, runs bool) {
 	case "read":
 		s.Read = r.transfer(n, "read")
 		return s, s.Read != nil
+	case "copy", "fill", "map", "wait":
+		return r.command(n)
 	case "loop":
 		s.Loop = r.loop(n)
 		return s, s.Loop != nil
@@ -132,7 +142,7 @@ func (r *reader) declare(name string) {
 }
 
 func (r *reader) transfer(n *yamlfile.Node, kind string, contents ...string) *Transfer {
-	keys := r.fields(n, append([]string{kind, "offset", "count", "name", "queue", "device", "after", "when"}, contents...)...)
+	keys := r.fields(n, append([]string{kind, "offset", "count", "name", "queue", "device", "after", "when", "overlap"}, contents...)...)
 	t := &Transfer{Name: r.text(keys["name"]), at: n}
 	defer r.declare(t.Name)
 	if _, runs := r.times(keys); !runs {
@@ -152,7 +162,8 @@ func (r *reader) transfer(n *yamlfile.Node, kind string, contents ...string) *Tr
 	}) {
 		r.fail(file, "a file's name cannot depend on a loop's index, since all inputs are checked before the run; put the data in one buffer")
 	}
-	if contents != nil {
+	t.Overlap = r.condition(keys["overlap"], false)
+	if kind == "write" || cmp.Or(keys["init"], keys["values"], keys["file"]) != nil {
 		t.Contents = &Buffer{Name: b.Name, Type: b.Type, Count: t.Count, element: b.element, lanes: b.lanes, at: n}
 		t.Contents.Contents = r.contents(keys, b.element)
 		r.checkGiven(t.Contents, keys)

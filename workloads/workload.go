@@ -26,6 +26,7 @@ type Workload struct {
 	Pipes     []Pipe                  `json:"pipes"`
 	EveryPipe *Pipe                   `json:"every_pipe,omitempty"` // the entry named *
 	Launches  []Launch                `json:"launches"`             // without those that `when` turns off
+	Layout    []string                `json:"layout,omitempty"`     // the buffers and pipes that take memory first, in order
 	// Steps put the launches among the host's steps, if there are any.
 	Steps  []Step        `json:"steps,omitempty"`
 	Expect []Expectation `json:"expect"`
@@ -130,6 +131,8 @@ type Arg struct {
 	Local   mem.Bytes `json:"local,omitempty"`
 	Values  []Number  `json:"values,omitempty"` // a number, or a vector's
 	Sampler *Sampler  `json:"sampler,omitempty"`
+	Part    *Part     `json:"part,omitempty"`  // of Buffer
+	Raw     []byte    `json:"bytes,omitempty"` // any value, such as a struct
 
 	at *yamlfile.Node
 }

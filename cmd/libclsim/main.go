@@ -6,7 +6,7 @@
 package main
 
 /*
-#cgo LDFLAGS: -Wl,--wrap=pthread_create -Wl,-Bsymbolic
+#cgo LDFLAGS: -Wl,--wrap=pthread_create
 #include "entries.h"
 */
 import "C"

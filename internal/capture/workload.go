@@ -35,6 +35,9 @@ func (r *Recorder) Close() error {
 	r.nameSteps()
 	r.write(workloadFile, []byte(r.text()))
 	for _, s := range r.steps {
+		if s.Kind == Kernel && slices.ContainsFunc(s.Launch.Kernel.Params(), func(p host.Param) bool { return p.ImageType != "" }) {
+			r.err = cmp.Or(r.err, fmt.Errorf("kernel %s takes an image, which is not captured; add it to the workload by hand", s.usual()))
+		}
 		if s.Kind == Kernel && s.Launch.Indirect != nil {
 			r.err = cmp.Or(r.err, fmt.Errorf("kernel %s follows pointers that are stored in SVM, which a workload cannot hold", s.usual()))
 		}

@@ -89,6 +89,18 @@ func (d *Driver) setKernelArg(k *kernel, index uint32, size int, value address) 
 			return cl.INVALID_ARG_SIZE
 		}
 		arg.value = host.Local(min(size, 1<<31-1))
+	case host.SamplerParam:
+		if size != 8 {
+			return cl.INVALID_ARG_SIZE
+		}
+		if value == 0 {
+			return cl.INVALID_ARG_VALUE
+		}
+		s, err := find[*sampler](d, load[handle](value))
+		if err != nil {
+			return err
+		}
+		arg.value = s.model
 	default:
 		if size != 8 {
 			return cl.INVALID_ARG_SIZE
@@ -115,8 +127,11 @@ func (d *Driver) checkObject(p host.Param, h handle) error {
 	case err != nil:
 		return err
 	case p.Kind == host.BufferParam && m.kind != cl.MEM_OBJECT_BUFFER,
-		(p.Kind == host.ReadPipeParam || p.Kind == host.WritePipeParam) && m.pipe == nil:
+		(p.Kind == host.ReadPipeParam || p.Kind == host.WritePipeParam) && m.pipe == nil,
+		p.ImageType != "" && p.ImageType != imageTypes()[m.kind]:
 		return cl.INVALID_MEM_OBJECT
+	case p.Kind == host.ReadImageParam && m.flags&cl.MEM_WRITE_ONLY != 0, p.Kind == host.WriteImageParam && m.flags&cl.MEM_READ_ONLY != 0:
+		return cl.INVALID_ARG_VALUE
 	}
 	return nil
 }

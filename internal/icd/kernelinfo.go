@@ -40,7 +40,13 @@ func (*Driver) getKernelArgInfo(k *kernel, index uint32, q query) error {
 	switch {
 	case p.Constant:
 		space = cl.KERNEL_ARG_ADDRESS_CONSTANT
-	case p.Kind == host.ValueParam:
+	case p.Kind == host.ReadImageParam:
+		access = cl.KERNEL_ARG_ACCESS_READ_ONLY
+	case p.Kind == host.WriteImageParam:
+		access = cl.KERNEL_ARG_ACCESS_WRITE_ONLY
+	case p.Kind == host.ReadWriteImageParam:
+		access = cl.KERNEL_ARG_ACCESS_READ_WRITE
+	case p.Kind == host.ValueParam || p.Kind == host.SamplerParam:
 		space = cl.KERNEL_ARG_ADDRESS_PRIVATE
 	case p.Kind == host.LocalParam:
 		space = cl.KERNEL_ARG_ADDRESS_LOCAL

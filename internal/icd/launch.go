@@ -82,6 +82,8 @@ func (d *Driver) launch(q *queue, k *kernel, kind uint32, l host.Launch, waits w
 		case m == nil:
 			record.Args[i].Value = arg.value
 			continue
+		case m.image != nil:
+			l.Args[i], record.Args[i].Value = m.image, m.image
 		case m.pipe != nil:
 			pipes[i], record.Args[i].Pipe = m.pipe, m.pipe.spec.Name
 		default:

@@ -21,7 +21,7 @@ const (
 	bankProperty      = 0x4213
 )
 
-// A memory is a buffer, a part of one, an SVM allocation or a pipe.
+// A memory is a buffer, a part of one, an SVM allocation, an image or a pipe.
 type memory struct {
 	object
 	context    *context
@@ -41,7 +41,9 @@ type memory struct {
 	shared   bool
 	mappings []mapping
 
-	pipe *pipe
+	pipe   *pipe
+	image  *host.Image
+	format [2]uint32
 }
 
 func checkFlags(flags uint64, hostData address) error {

@@ -34,6 +34,7 @@ func (*queue) invalid() cl.Error    { return cl.INVALID_COMMAND_QUEUE }
 func (*memory) invalid() cl.Error   { return cl.INVALID_MEM_OBJECT }
 func (*program) invalid() cl.Error  { return cl.INVALID_PROGRAM }
 func (*kernel) invalid() cl.Error   { return cl.INVALID_KERNEL }
+func (*sampler) invalid() cl.Error  { return cl.INVALID_SAMPLER }
 func (*event) invalid() cl.Error    { return cl.INVALID_EVENT }
 
 // register gives the program its first reference to an object, which keeps those that it uses alive.

@@ -16,6 +16,8 @@ const (
 	OUT_OF_RESOURCES                          Error = -5
 	PROFILING_INFO_NOT_AVAILABLE              Error = -7
 	MEM_COPY_OVERLAP                          Error = -8
+	IMAGE_FORMAT_MISMATCH                     Error = -9
+	IMAGE_FORMAT_NOT_SUPPORTED                Error = -10
 	BUILD_PROGRAM_FAILURE                     Error = -11
 	MAP_FAILURE                               Error = -12
 	MISALIGNED_SUB_BUFFER_OFFSET              Error = -13
@@ -31,6 +33,9 @@ const (
 	INVALID_COMMAND_QUEUE                     Error = -36
 	INVALID_HOST_PTR                          Error = -37
 	INVALID_MEM_OBJECT                        Error = -38
+	INVALID_IMAGE_FORMAT_DESCRIPTOR           Error = -39
+	INVALID_IMAGE_SIZE                        Error = -40
+	INVALID_SAMPLER                           Error = -41
 	INVALID_BINARY                            Error = -42
 	INVALID_BUILD_OPTIONS                     Error = -43
 	INVALID_PROGRAM                           Error = -44
@@ -51,6 +56,7 @@ const (
 	INVALID_BUFFER_SIZE                       Error = -61
 	INVALID_GLOBAL_WORK_SIZE                  Error = -63
 	INVALID_PROPERTY                          Error = -64
+	INVALID_IMAGE_DESCRIPTOR                  Error = -65
 	INVALID_COMPILER_OPTIONS                  Error = -66
 	INVALID_LINKER_OPTIONS                    Error = -67
 	INVALID_PIPE_SIZE                         Error = -69

@@ -1,0 +1,205 @@
+// A host program with a scenario for each test. It exits with 9 at the first claim that is false.
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define IS(got, want) do { long g = (long)(got); if (g != (long)(want)) { printf("line %d: %s is %ld\n", __LINE__, #got, g); exit(9); } } while (0)
+#define OK(call) IS(call, 0)
+#define FAILS(call, code) do { IS(call, 0); IS(err, code); } while (0)
+#define NONE 0, NULL, NULL
+
+static cl_platform_id platform;
+static cl_device_id device;
+static cl_context context;
+static cl_program program;
+static cl_command_queue a, b;
+static cl_mem link_, out;
+static cl_event produced, consumed;
+static cl_int err;
+static size_t one = 1;
+
+static cl_command_queue queue(cl_ulong more) {
+    return clCreateCommandQueueWithProperties(context, device, (cl_ulong[]){CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE | more, 0}, NULL);
+}
+static cl_kernel kernel(const char *name, cl_mem *first, cl_mem *second) {
+    cl_kernel k = clCreateKernel(program, name, NULL);
+    if (first) OK(clSetKernelArg(k, 0, sizeof(cl_mem), first));
+    if (second) OK(clSetKernelArg(k, 1, sizeof(cl_mem), second));
+    return k;
+}
+static void produce(cl_command_queue q) { OK(clEnqueueNDRangeKernel(q, kernel("produce", &link_, NULL), 1, NULL, &one, NULL, 0, NULL, &produced)); OK(clFlush(q)); }
+static void consume(cl_command_queue q) { OK(clEnqueueNDRangeKernel(q, kernel("consume", &link_, &out), 1, NULL, &one, NULL, 0, NULL, &consumed)); }
+static int fetch(cl_mem m, int i) { int v; OK(clEnqueueReadBuffer(b, m, CL_TRUE, 4 * i, 4, &v, NONE)); return v; }
+static cl_ulong when(cl_event e, int what) { cl_ulong t; OK(clGetEventProfilingInfo(e, what, 8, &t, NULL)); return t; }
+static int state(cl_event e) { cl_int s; OK(clGetEventInfo(e, CL_EVENT_COMMAND_EXECUTION_STATUS, 4, &s, NULL)); return s; }
+static cl_ulong now(void) { cl_ulong t; OK(clGetHostTimer(device, &t)); return t; }
+static void pipe_of(int packets) { link_ = clCreatePipe(context, 0, 4, packets, NULL, NULL); }
+
+static void *late(void *microseconds) { usleep((long)microseconds); consume(b); OK(clFinish(b)); return NULL; }
+static void threads(int packets, long delay) {
+    pthread_t t;
+    pipe_of(packets);
+    pthread_create(&t, NULL, late, (void *)delay);
+    produce(a);
+    OK(clFinish(a));
+    pthread_join(t, NULL);
+    IS(fetch(out, 0), 4950);
+}
+// The pipe holds everything, so the producer alone would end before the consumer came.
+static void overlap(void) { threads(128, 50000); IS(when(produced, CL_PROFILING_COMMAND_QUEUED), when(consumed, CL_PROFILING_COMMAND_QUEUED)); IS(when(consumed, CL_PROFILING_COMMAND_START) < when(produced, CL_PROFILING_COMMAND_END), 1); }
+static void patient(void) { threads(4, 900000); }
+
+static void flushed(void) {
+    pipe_of(4);
+    produce(a);
+    usleep(100000);
+    IS(now(), 0);
+    IS(fetch(out, 0), 0);
+    IS(now() > 0, 1);
+    for (int i = 0; i < 10; i++) IS(state(produced) > CL_COMPLETE, 1);
+    usleep(100000);
+    IS(state(produced), CL_RUNNING);
+    consume(b);
+    while (state(consumed) != CL_COMPLETE) {}
+    IS(fetch(out, 0), 4950);
+    OK(clFinish(a));
+}
+static void stuck(void) { pipe_of(4); produce(a); if (clFinish(a)) IS(state(produced) < 0, 1); }
+static void polls(void) { pipe_of(4); produce(a); while (state(produced) != CL_COMPLETE) usleep(100); }
+static void unordered(void) { cl_command_queue q = queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); pipe_of(4); consume(q); produce(q); OK(clEnqueueBarrierWithWaitList(q, NONE)); int v; OK(clEnqueueReadBuffer(q, out, CL_TRUE, 0, 4, &v, NONE)); IS(v, 4950); }
+
+static volatile int called;
+static void call_back(cl_event e, cl_int status, void *data) { OK(status); OK(state(e)); OK(clEnqueueFillBuffer(b, out, &(int){8}, 4, 0, 4, NONE)); called = 1; }
+static void events(void) {
+    cl_event gate = clCreateUserEvent(context, NULL), broken = clCreateUserEvent(context, NULL), filled, doomed;
+    OK(clEnqueueFillBuffer(a, out, &(int){7}, 4, 0, 4, 1, &gate, &filled));
+    OK(clEnqueueFillBuffer(a, out, &(int){6}, 4, 4, 4, 1, &broken, &doomed));
+    OK(clSetEventCallback(filled, CL_COMPLETE, call_back, NULL));
+    IS(fetch(out, 0), 0);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clSetUserEventStatus(broken, -1));
+    IS(clSetUserEventStatus(gate, CL_COMPLETE), CL_INVALID_OPERATION);
+    while (!called) usleep(1000);
+    IS(clWaitForEvents(1, &doomed), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    IS(fetch(out, 0), 8);
+    IS(fetch(out, 1), 0);
+}
+
+static void memory(void) {
+    int values[128];
+    size_t half = 64;
+    for (int i = 0; i < 128; i++) values[i] = i;
+    cl_mem x = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL);
+    cl_mem upper = clCreateSubBuffer(x, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){256, 256}, NULL);
+    cl_kernel k = kernel("apply", &upper, NULL);
+    OK(clSetKernelArg(k, 1, 8, (int[]){1, 2}));
+    for (int i = 0; i < 3; i++) { OK(clEnqueueNDRangeKernel(b, k, 1, NULL, &half, NULL, NONE)); OK(clFinish(b)); }
+    IS(fetch(x, 64), 64 * 8 + 7);
+    int *p = clEnqueueMapBuffer(b, x, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 8, 8, NONE, NULL);
+    IS(p[1]++, 3);
+    OK(clEnqueueUnmapMemObject(b, x, p, NONE));
+    OK(clEnqueueFillBuffer(b, x, &(int){5}, 4, 0, 8, NONE));
+    OK(clEnqueueWriteBufferRect(b, x, CL_FALSE, (size_t[]){4, 1, 0}, (size_t[]){400, 0, 0}, (size_t[]){4, 2, 1}, 32, 0, 0, 0, values, NONE));
+    OK(clEnqueueCopyBuffer(b, x, x, 36, 16, 4, NONE));
+    pipe_of(4);
+    out = clCreateBuffer(context, 0, 4, NULL, NULL);
+    OK(clFinish(b));
+    produce(a);
+    consume(b);
+    IS(fetch(x, 1), 5); IS(fetch(x, 3), 4); IS(fetch(x, 4), 100); IS(fetch(x, 10), 10); IS(fetch(x, 17), 101);
+    OK(clFinish(a));
+    OK(clEnqueueReadBuffer(b, x, CL_TRUE, 0, sizeof values, values, NONE));
+    fwrite(values, 1, sizeof values, stdout);
+}
+
+static void shared(void) {
+    struct node { struct node *next; int value; } *n[2];
+    for (int i = 0; i < 2; i++) {
+        n[i] = clSVMAlloc(context, CL_MEM_READ_WRITE, 16, 0);
+        OK(clEnqueueSVMMap(b, CL_TRUE, CL_MAP_WRITE, n[i], 16, NONE));
+        *n[i] = (struct node){i ? n[0] : NULL, 20 + i};
+        OK(clEnqueueSVMUnmap(b, n[i], NONE));
+    }
+    cl_kernel k = kernel("walk", NULL, &out);
+    OK(clSetKernelArgSVMPointer(k, 0, n[1]));
+    OK(clSetKernelExecInfo(k, CL_KERNEL_EXEC_INFO_SVM_PTRS, 8, n));
+    OK(clEnqueueNDRangeKernel(b, k, 1, NULL, &one, NULL, NONE));
+    IS(fetch(out, 0), 41);
+}
+
+static void images(void) {
+    cl_mem image = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_R, CL_SIGNED_INT32}, &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 2, 2, .image_row_pitch = 12}, (int[]){1, 2, 0, 3, 4, 0}, NULL);
+    cl_sampler s = clCreateSamplerWithProperties(context, (cl_ulong[]){CL_SAMPLER_NORMALIZED_COORDS, 0, CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP_TO_EDGE, 0}, NULL);
+    cl_kernel k = kernel("look", &image, (cl_mem *)&s);
+    OK(clSetKernelArg(k, 2, 8, &out));
+    OK(clEnqueueNDRangeKernel(b, k, 1, NULL, &one, NULL, NONE));
+    IS(fetch(out, 0), 4);
+    int got[4];
+    OK(clEnqueueFillImage(b, image, (int[]){9, 0, 0, 0}, (size_t[]){0, 0, 0}, (size_t[]){1, 2, 1}, NONE));
+    OK(clEnqueueReadImage(b, image, CL_TRUE, (size_t[]){0, 0, 0}, (size_t[]){2, 2, 1}, 0, 0, got, NONE));
+    OK(memcmp(got, (int[]){9, 2, 9, 4}, 16));
+}
+
+static cl_program text(const char *source) { return clCreateProgramWithSource(context, 1, &source, NULL, NULL); }
+static void links(void) {
+    cl_program header = text("int six(void);"), parts[] = {text("#include \"h/six.h\"\nkernel void k(global int *x) { *x = six(); }"), text("int six(void) { return 6; }")};
+    for (int i = 0; i < 2; i++) OK(clCompileProgram(parts[i], NONE, 1, &header, (const char *[]){"h/six.h"}, NULL, NULL));
+    clLinkProgram(context, NONE, 1, parts, NULL, NULL, &err);
+    IS(err, CL_LINK_PROGRAM_FAILURE);
+    program = clLinkProgram(context, NONE, 2, parts, NULL, NULL, NULL);
+    size_t size;
+    OK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, 8, &size, NULL));
+    const unsigned char *binary = malloc(size);
+    OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, 8, &binary, NULL));
+    program = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, NULL);
+    OK(clBuildProgram(program, NONE, NULL, NULL));
+    OK(clEnqueueNDRangeKernel(b, kernel("k", &out, NULL), 1, NULL, &one, NULL, NONE));
+    IS(fetch(out, 0), 6);
+    char log[999];
+    IS(clBuildProgram(program = text("kernel void k() { oops; }"), NONE, NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    OK(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL));
+    IS(!strstr(log, "oops"), 0);
+}
+
+static void errors(void) {
+    int v;
+    FAILS(clCreateBuffer(context, 0, 0, NULL, &err), CL_INVALID_BUFFER_SIZE);
+    FAILS(clCreateBuffer((cl_context)a, 0, 4, NULL, &err), CL_INVALID_CONTEXT);
+    FAILS(clCreateProgramWithIL(context, "x", 1, &err), CL_INVALID_OPERATION);
+    IS(clEnqueueReadBuffer(a, out, CL_TRUE, -1, 4, &v, NONE), CL_INVALID_VALUE);
+    IS(clEnqueueReadBuffer(a, out, CL_TRUE, 0, 4, (void *)0x10000, NONE), CL_INVALID_VALUE);
+    IS(clEnqueueReadBuffer(a, out, CL_TRUE, 0, 4, &v, 1, NULL, NULL), CL_INVALID_EVENT_WAIT_LIST);
+    IS(clEnqueueNDRangeKernel(a, kernel("apply", &out, NULL), 1, NULL, &one, NULL, NONE), CL_INVALID_KERNEL_ARGS);
+    IS(fetch(out, 0), 0);
+    OK(clReleaseMemObject(out));
+    IS(clReleaseMemObject(out), CL_INVALID_MEM_OBJECT);
+}
+
+static void banked(void) {
+    char name[99];
+    OK(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL));
+    OK(strcmp(name, "Intel(R) FPGA"));
+    out = clCreateBuffer(context, 2 << 16, 4, NULL, NULL);
+    pipe_of(4);
+    produce(a);
+    consume(b);
+    IS(fetch(out, 0), 4950);
+}
+
+// The program loads a bitstream, so --program must give its kernels.
+int main(int argc, char **argv) {
+    OK(clGetPlatformIDs(1, &platform, NULL));
+    OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    program = clCreateProgramWithBinary(context, 1, &device, &one, (const unsigned char *[]){(unsigned char *)"?"}, NULL, NULL);
+    OK(clBuildProgram(program, NONE, NULL, NULL));
+    a = queue(0), b = queue(0), out = clCreateBuffer(context, 0, 8, NULL, NULL);
+#define CASE(f) if (!strcmp(argv[1], #f)) return f(), 0;
+    CASE(overlap) CASE(patient) CASE(flushed) CASE(stuck) CASE(polls) CASE(unordered) CASE(events) CASE(memory)
+    CASE(shared) CASE(images) CASE(links) CASE(errors) CASE(banked)
+    return 8;
+}

@@ -1,0 +1,59 @@
+package workloads
+
+import (
+	"slices"
+
+	"clsim/host"
+	"clsim/internal/nearest"
+	"clsim/internal/yamlfile"
+)
+
+func (r *reader) layout(list *yamlfile.Node) {
+	known := slices.Concat(r.w.bufferNames(), r.w.pipeNames())
+	for _, n := range r.list(list) {
+		name := r.text(n)
+		if r.w.Layout = append(r.w.Layout, name); r.ok(n) && !slices.Contains(known, name) {
+			r.fail(n, "no buffer or pipe is named %q; %s", name, nearest.Hint(name, known))
+		}
+	}
+}
+
+// allocate makes what the layout lists, then the other buffers, then the other pipes. Their order
+// decides their addresses, and so which sets and banks they meet in.
+func (p *player) allocate() error {
+	needs, err := p.needs()
+	if err != nil {
+		return err
+	}
+	type allocation struct {
+		place int
+		make  func() error
+	}
+	var all []allocation
+	add := func(name string, make func() error) {
+		place := slices.Index(p.Layout, name)
+		if place < 0 {
+			place = len(p.Layout)
+		}
+		all = append(all, allocation{place, make})
+	}
+	p.initial = make([]*host.Buffer, len(p.Buffers))
+	for i, b := range p.Buffers {
+		add(b.Name, func() error { return p.makeBuffer(i) })
+	}
+	for _, n := range needs {
+		add(n.Name, func() error { return p.makePipe(n, p.settingsFor(n.Name)) })
+	}
+	slices.SortStableFunc(all, func(a, b allocation) int { return a.place - b.place })
+	for _, a := range all {
+		if err := a.make(); err != nil {
+			return err
+		}
+	}
+	for _, n := range needs {
+		if err := p.connectOutside(p.pipes[n.Name], n.Channel, p.settingsFor(n.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
