@@ -2,6 +2,7 @@ package icd
 
 import (
 	"math/bits"
+	"runtime"
 	"slices"
 
 	"clsim/host"
@@ -59,9 +60,7 @@ func filling(to span, pattern []byte) action {
 }
 
 // probe touches both ends of the host's memory, so that a wrong pointer fails its own call and not the machine.
-func probe(at address, size int) { probed = load[byte](at) + load[byte](at+address(size-1)) }
-
-var probed byte // so that the loads are not optimised away
+func probe(at address, size int) { runtime.KeepAlive(load[byte](at) + load[byte](at+address(size-1))) }
 
 // checkBuffer requires a buffer that the host may use as it means to.
 func checkBuffer(m *memory, reads, writes bool) error {
