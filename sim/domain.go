@@ -81,10 +81,12 @@ func (d *Domain) Schedule(at Cycle, who Waker) {
 func (d *Domain) Handle(akita.Event) error {
 	e := d.engine
 	e.running = d
-	for at, ok := d.wheel.next(); ; {
+	at, _ := d.wheel.next()
+	for {
 		e.now = d.Time(at)
 		d.wheel.advance(at)
 		d.wheel.fire()
+		var ok bool
 		if at, ok = d.wheel.next(); !ok {
 			d.due = never
 			break

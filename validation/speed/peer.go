@@ -16,9 +16,10 @@ import (
 	"clsim/validation/internal/oracle"
 )
 
-// Oclgrind's seconds: for a comparison, and for a run that predicts one.
+// Oclgrind's seconds: for a comparison, and for a run that predicts one. That includes compiling,
+// so comparisons come out somewhat short of the aim.
 const (
-	leastSeconds, aimSeconds, mostSeconds = 5, 9, 15
+	leastSeconds, aimSeconds, mostSeconds = 5, 11, 15
 	trialSeconds                          = 0.7
 )
 

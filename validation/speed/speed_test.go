@@ -45,3 +45,13 @@ func TestAMissedTargetIsMarked(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyThePagesFiguresAreRewritten(t *testing.T) {
+	page, err := replaceFigures("a\n<!-- figures -->\nold\n<!-- end -->\nb\n", "new\n")
+	if want := "a\n<!-- figures -->\nnew\n<!-- end -->\nb\n"; page != want || err != nil {
+		t.Errorf("got %q, %v", page, err)
+	}
+	if _, err := replaceFigures("a\n", "new\n"); err == nil {
+		t.Error("a page without marks is accepted")
+	}
+}
