@@ -53,6 +53,7 @@ func (p *Params) Check() error {
 	param.Range(&c, "local_memory.latency", local.Latency, 0, 1<<16)
 	c.Require(!local.BanksGlobal || local.Banks == mem.BlockBytes/mem.WordBytes, "local_memory.banks_global",
 		"needs 32 banks, one for each word of a 128-byte block, but there are %d", local.Banks)
+	c.Require(!local.BanksGlobal || local.SharesAddressUnit, "local_memory.banks_global", "needs shares_address_unit")
 
 	p.checkThreads(&c)
 	p.Operations.check(&c)

@@ -76,6 +76,12 @@ func (a *analysis) fuse(v *ir.Value) {
 	if v.Type != ir.I32 && v.Type != ir.Bool {
 		return
 	}
+	if v.Op == ir.OpOr && a.rotates(v.Args[0], v.Args[1]) {
+		for _, half := range v.Args {
+			a.fused[half.ID], a.fused[firstShift(half).ID] = true, true
+		}
+		return
+	}
 	for _, arg := range v.Args {
 		pair := isLogic(v.Op) && isLogic(arg.Op) ||
 			v.Op == ir.OpAdd && (arg.Op == ir.OpMul || arg.Op == ir.OpShl || arg.Op == ir.OpAdd)
@@ -85,6 +91,20 @@ func (a *analysis) fuse(v *ir.Value) {
 			return
 		}
 	}
+}
+
+// rotates reports whether two values are only the halves of a rotation, which is one operation.
+func (a *analysis) rotates(x, y *ir.Value) bool {
+	opposite := x.Op == ir.OpShl && y.Op == ir.OpShrU || x.Op == ir.OpShrU && y.Op == ir.OpShl
+	return opposite && firstShift(x).Args[0] == firstShift(y).Args[0] && len(a.users[x.ID]) == 1 && len(a.users[y.ID]) == 1
+}
+
+// firstShift finds the first of the two steps in which the front end shifts by up to a whole word.
+func firstShift(v *ir.Value) *ir.Value {
+	if inner := v.Args[0]; inner.Op == v.Op && inner.Args[1].Op == ir.OpConst && inner.Args[1].Imm == 1 {
+		return inner
+	}
+	return v
 }
 
 // isFree reports whether v needs no machine operation of its own.

@@ -52,6 +52,7 @@ func TestAStatementCostsTheOperationsThatACompilerWouldEmit(t *testing.T) {
 		{"*f = x * x + x;", lower.Counts{lower.Float: 1}, 10},
 		{"*f = (x + 1) / 2 - 3;", lower.Counts{lower.Float: 3}, 30},
 		{"*p = n * n + 5;", lower.Counts{lower.Multiply: 1}, 3},
+		{"*p = (uint)n << 7 | (uint)n >> 25;", lower.Counts{lower.Integer: 1}, 3},
 		{"*f = exp(x);", lower.Counts{lower.Special: 1, lower.Float: 2}, 50},
 		{"*f = native_sin(x);", lower.Counts{lower.Special: 1}, 30},
 		{"*f = erf(x);", lower.Counts{lower.Float: 20}, 200},

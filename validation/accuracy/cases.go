@@ -128,7 +128,7 @@ func loadCases(folder string) ([]*run, error) {
 
 func writeSimulated(w io.Writer, runs []*run) error {
 	rows := [][]string{append([]string{"group", "workload", "set"}, columns...)}
-	for _, r := range runs {
+	for _, r := range simulated(runs) {
 		row := []string{r.group, r.workload, r.set}
 		for _, field := range r.simulated.fields() {
 			row = append(row, strconv.FormatFloat(*field, 'f', 0, 64))

@@ -115,9 +115,6 @@ func (s *simulator) simulateAll(runs []*run, jobs int, progress io.Writer) error
 }
 
 func publish(all []*run) error {
-	if i := slices.IndexFunc(all, func(r *run) bool { return r.simulated.cycles == 0 }); i >= 0 {
-		return fmt.Errorf("the page needs %s, which has never been simulated; leave out -only", all[i].key())
-	}
 	files, err := manual(docsFolder, all)
 	if err != nil {
 		return err

@@ -19,7 +19,9 @@ func manual(docs string, all []*run) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	tables := map[string]string{"summary": summary(all), builtIn: knees(all)}
+	overview := summary(all)
+	all = simulated(all)
+	tables := map[string]string{"summary": overview, builtIn: knees(all)}
 	for _, g := range titles {
 		tables[g.group] = cases(inGroup(all, g.group))
 	}
@@ -43,6 +45,11 @@ func manual(docs string, all []*run) (map[string]string, error) {
 var titles = []struct{ group, title string }{
 	{application, "Applications"}, {probe, "Probes"}, {ring, "Ring"}, {further, "Further probes"},
 	{unseen, "Check kernels"}, {otherRing, "Check ring"}, {sealed, "Sealed kernels"},
+}
+
+// simulated leaves out the runs that have only been measured so far.
+func simulated(runs []*run) []*run {
+	return slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return r.simulated.cycles == 0 })
 }
 
 func mean(values []float64) (sum float64) {
@@ -94,27 +101,40 @@ func heading(cells ...string) string {
 }
 
 func summary(all []*run) string {
-	table := heading("Cases", "Runs", "Mean cycle error", "Worst", "L1 hit rate, points", "L2 hit rate, points", "DRAM counts within 10%")
+	table := heading("Cases", "Simulated", "Mean cycle error", "Worst", "L1 hit rate, points", "L2 hit rate, points", "DRAM counts within 10%")
 	for _, g := range titles {
-		runs := inGroup(all, g.group)
+		measured := inGroup(all, g.group)
+		runs := simulated(measured)
+		count := fmt.Sprintf("%d of %d", len(runs), len(measured))
+		if len(runs) == 0 {
+			table += row(g.title, count, "", "", "", "", "")
+			continue
+		}
 		cycles := cycleErrors(runs)
 		l1, l2, dram := trafficErrors(runs)
 		near := slices.DeleteFunc(slices.Clone(dram), func(e float64) bool { return e > 0.1 })
-		table += row(g.title, fmt.Sprint(len(runs)), fmt.Sprintf("%.1f%%", 100*mean(cycles)), fmt.Sprintf("%.0f%%", 100*slices.Max(cycles)),
-			fmt.Sprintf("%.1f", 100*mean(l1)), fmt.Sprintf("%.1f", 100*mean(l2)), fmt.Sprintf("%d of %d", len(near), len(dram)))
+		table += row(g.title, count, fmt.Sprintf("%.1f%%", 100*mean(cycles)), fmt.Sprintf("%.0f%%", 100*slices.Max(cycles)),
+			points(l1), points(l2), fmt.Sprintf("%d of %d", len(near), len(dram)))
 	}
 	return table
 }
 
-func pair(shown bool, format string, scale, measured, simulated float64) string {
+func points(differences []float64) string {
+	if len(differences) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.1f", 100*mean(differences))
+}
+
+func pair(shown bool, format string, scale, measured, modelled float64) string {
 	if !shown {
 		return ""
 	}
-	return fmt.Sprintf(format+" / "+format, scale*measured, scale*simulated)
+	return fmt.Sprintf(format+" / "+format, scale*measured, scale*modelled)
 }
 
-func megabytes(measured, simulated float64) string {
-	return pair(max(measured, simulated) > leastDRAMBytes, "%.1f", 1e-6, measured, simulated)
+func megabytes(measured, modelled float64) string {
+	return pair(max(measured, modelled) > leastDRAMBytes, "%.1f", 1e-6, measured, modelled)
 }
 
 func cases(runs []*run) string {

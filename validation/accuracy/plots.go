@@ -15,15 +15,15 @@ func plots(all []*run) map[string]string {
 		return s
 	}
 	measured := func(r *run) float64 { return r.measured.cycles }
-	simulated := func(r *run) float64 { return r.simulated.cycles }
+	modelled := func(r *run) float64 { return r.simulated.cycles }
 	size, cycles := chart.Axis{Label: "Size of the ring", Unit: chart.Bytes}, chart.Axis{Label: "Cycles"}
 	return map[string]string{
 		"scatter": scatter(all),
 		"ring": chart.Lines{X: size, Y: cycles, Series: []chart.Series{
-			curve("H100", 0, ring, measured), curve("clsim", 1, ring, simulated), curve("clsim, pipe built-ins", 2, builtIn, simulated),
+			curve("H100", 0, ring, measured), curve("clsim", 1, ring, modelled), curve("clsim, pipe built-ins", 2, builtIn, modelled),
 		}}.SVG(),
 		"other-ring": chart.Lines{X: size, Y: cycles, Series: []chart.Series{
-			curve("H100", 0, otherRing, measured), curve("clsim", 1, otherRing, simulated),
+			curve("H100", 0, otherRing, measured), curve("clsim", 1, otherRing, modelled),
 		}}.SVG(),
 		"ring-dram": chart.Lines{X: size, Y: chart.Axis{Label: "DRAM traffic, MB"}, Series: []chart.Series{
 			curve("H100 writes", 0, ring, func(r *run) float64 { return math.Round(r.measured.dramWritten / 1e6) }),

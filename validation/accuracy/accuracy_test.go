@@ -1,0 +1,71 @@
+package main
+
+import (
+	"io"
+	"math"
+	"os"
+	"slices"
+	"testing"
+)
+
+func recorded(t *testing.T) []*run {
+	t.Helper()
+	all, err := loadCases("../h100")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+// Each bound is a little above the error on the page.
+func TestAQuickSubsetStaysCloseToTheH100(t *testing.T) {
+	bounds := map[string]float64{
+		"probe/dispatch groups=16384 width=256":                      3,
+		"probe/chase bytes=131072 steps=16384":                       3,
+		"probe/chase bytes=524288 steps=32768":                       2,
+		"probe/chase bytes=67108864 steps=16384":                     3,
+		"probe/copy bytes=8388608":                                   9,
+		"probe/strided stride=4":                                     3,
+		"probe/fma groups=1056 width=256 rounds=32":                  4,
+		"probe/special op=2":                                         11,
+		"probe/banks stride=8":                                       3,
+		"probe/atomics counters=1":                                   3,
+		"probe/diverge spread=4":                                     11,
+		"application/histogram":                                      5,
+		"application/nbody":                                          13,
+		"application/gemm_naive":                                     2,
+		"other-ring/ring kib=12288 total_mib=192 groups=400 work=48": 10,
+	}
+	runs := slices.DeleteFunc(recorded(t), func(r *run) bool { return bounds[r.key()] == 0 })
+	if len(runs) != len(bounds) {
+		t.Fatalf("%d of %d cases are measured", len(runs), len(bounds))
+	}
+	binary, err := build(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := simulator{binary: binary, folder: "../h100", cache: t.TempDir(), hardware: preset}
+	if err := s.simulateAll(runs, 2, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range runs {
+		if e := 100 * r.cycleError(); math.Abs(e) > bounds[r.key()] {
+			t.Errorf("%s is off by %+.1f%%, more than %v%%", r.key(), e, bounds[r.key()])
+		}
+	}
+	if l1, l2, dram := trafficErrors(runs); mean(l1) > 0.01 || mean(l2) > 0.01 || slices.Max(dram) > 0.15 {
+		t.Errorf("hit rates are off by %.3f and %.3f, and DRAM's bytes by up to %.2f", mean(l1), mean(l2), slices.Max(dram))
+	}
+}
+
+func TestThePageShowsTheRecordedResults(t *testing.T) {
+	files, err := manual("../../docs", recorded(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range files {
+		if got, err := os.ReadFile(path); err != nil || string(got) != want {
+			t.Errorf("%s is out of date (%v); run go run ./validation/accuracy", path, err)
+		}
+	}
+}
