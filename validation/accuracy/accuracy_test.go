@@ -31,9 +31,16 @@ func TestAQuickSubsetStaysCloseToTheH100(t *testing.T) {
 		"probe/banks stride=8":                                       3,
 		"probe/atomics counters=1":                                   3,
 		"probe/diverge spread=4":                                     11,
+		"further/fill mib=32":                                        6,
+		"further/tally bins=256":                                     9,
+		"further/scatter stride=32 groups=8 rounds=64":               7,
+		"further/lookups stride=32 rounds=48":                        4,
+		"further/fence stores=0 groups=132 width=256":                3,
 		"application/histogram":                                      5,
 		"application/nbody":                                          13,
 		"application/gemm_naive":                                     2,
+		"unseen/bitonic":                                             3,
+		"unseen/transpose_tiled":                                     3,
 		"other-ring/ring kib=12288 total_mib=192 groups=400 work=48": 10,
 	}
 	runs := slices.DeleteFunc(recorded(t), func(r *run) bool { return bounds[r.key()] == 0 })
