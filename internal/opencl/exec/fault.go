@@ -11,7 +11,7 @@ import (
 const (
 	trapped       = "reaches code whose behaviour is undefined, which the compiler took to be unreachable"
 	otherSubGroup = "needs sub-groups of %d work-items, but on this device they have %d; remove its intel_reqd_sub_group_size"
-	notAPipe      = "calls a pipe function on something that is not a pipe"
+	notAPipe      = "calls a pipe function on something that is not a pipe, such as a channel whose index is outside its array"
 	noSuchItem    = "broadcasts from local id %d, which no work-item of its group has"
 )
 
