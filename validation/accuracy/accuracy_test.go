@@ -76,3 +76,21 @@ func TestThePageShowsTheRecordedResults(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRecordedRingsLeaveTheCacheWhereTheH100Does(t *testing.T) {
+	all := recorded(t)
+	// onset is the smallest ring of which a tenth of the 512 MiB goes to or comes from DRAM.
+	onset := func(group string, bytes func(*run) float64) float64 {
+		runs := inGroup(all, group)
+		return runs[slices.IndexFunc(runs, func(r *run) bool { return bytes(r) > 512<<20/10 })].ringBytes()
+	}
+	writes := onset(ring, func(r *run) float64 { return r.measured.dramWritten })
+	reads := onset(ring, func(r *run) float64 { return r.measured.dramRead })
+	for _, group := range []string{ring, builtIn} {
+		w := onset(group, func(r *run) float64 { return r.simulated.dramWritten })
+		r := onset(group, func(r *run) float64 { return r.simulated.dramRead })
+		if w != writes || r != reads {
+			t.Errorf("%s: writes start at %v bytes and reads at %v, want %v and %v", group, w, r, writes, reads)
+		}
+	}
+}
