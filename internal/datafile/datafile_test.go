@@ -112,7 +112,7 @@ func TestAnArrayOfAnotherTypeOrderOrLayoutIsConvertedOrRefused(t *testing.T) {
 		npyMagic + "\x02\x00\xff\xff\xff\xff":                                              "header is damaged",
 		"1,2,3\n":                                                                          "not a .npy file",
 	} {
-		if got := read(t, "data.npy", file, "short"); got != want && !(strings.Contains(got, "data.npy: ") && strings.Contains(got, want)) {
+		if got := read(t, "data.npy", file, "short"); got != want && (!strings.Contains(got, "data.npy: ") || !strings.Contains(got, want)) {
 			t.Errorf("%q: got %s, want %s", file, got, want)
 		}
 	}
