@@ -27,8 +27,10 @@ func TestAProducerThatFillsTheDeviceIsToldAMaxGroupsThatWorks(t *testing.T) {
 		r.start("consume", 200*64, link, r.buffer(1))
 		return r
 	}
-	enqueue(0).fail(Deadlock, "produce: 200 work-groups, 1 done, 80 resident", "200 work-groups cannot start",
+	crowded := enqueue(0)
+	crowded.fail(Deadlock, "produce: 200 work-groups, 1 done, 80 resident", "200 work-groups cannot start",
 		"produce fills device gpu", "max_groups such as 40", "12,800 packets")
+	equal(t, "the number of pipes whose depth is blamed", len(crowded.failure.Full), 0)
 	enqueue(40).finish()
 }
 

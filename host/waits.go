@@ -96,13 +96,19 @@ func (s *survey) describeCircle() []string {
 	return lines
 }
 
+// keptOut reports whether a launch has started but found no room on its device. That, and not a
+// pipe's depth, is then what holds up its writer.
+func (s *survey) keptOut(e *Event) bool {
+	return e != nil && e.stage != ended && s.absent(e) && s.states[e].Launch != nil && s.states[e].Launch.Stats.Started
+}
+
 // fullPipes names those whose depth may be the cause: a writer waits for room, and the reader
 // either waits for that writer in turn or waits on no pipe. Other full pipes have only backed up.
 func (s *survey) fullPipes() []string {
 	var names []string
 	for _, e := range s.events {
 		for _, l := range s.links[e] {
-			if l.wait.Reason != device.PipeFull || slices.Contains(names, l.wait.Pipe.Name()) {
+			if l.wait.Reason != device.PipeFull || slices.Contains(names, l.wait.Pipe.Name()) || s.keptOut(l.to) {
 				continue
 			}
 			if _, circular := s.reach(l.to)[e]; circular || !s.waitsOnPipe(l.to) {
