@@ -20,6 +20,8 @@ func TestALoopIsStuckOnlyIfNothingThatMattersChanges(t *testing.T) {
 		"polls":                     {"while (!atomic_add(data, 0)) {}", true},
 		"counts its tries":          {"while (!atomic_add(data, 0)) n++;", true},
 		"polls four words in turn":  {"while (!atomic_add(data + n, 0)) n = (n + 1) % 4;", true},
+		"counts to pick a word":     {"while (!atomic_add(data + n % 4, 0)) n++;", true},
+		"picks a word and gives up": {"while (!atomic_add(data + n % 4, 0) && n < 500) n++;", false},
 		"stores what is there":      {"while (!atomic_add(data, 0)) data[20 + lid] = 5;", true},
 		"has bounded tries inside":  {"for (;;) for (int i = 0; i < 7; i++) if (atomic_add(data + i, 0)) return;", true},
 		"holds a barrier up":        {"if (lid == 0) while (!atomic_add(data, 0)) {} barrier(CLK_LOCAL_MEM_FENCE);", true},

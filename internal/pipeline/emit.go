@@ -1,8 +1,6 @@
 package pipeline
 
 import (
-	"math"
-	"math/bits"
 	"slices"
 
 	"clsim/internal/opencl/exec"
@@ -39,39 +37,13 @@ func (c *compiler) emit(g *graph) error {
 	if g.loop != nil {
 		e.Again = predicate(g.again)
 		for _, phi := range exec.LoopState(c.kernel, g.loop) {
-			n := g.values[phi]
-			e.State = append(e.State, exec.Bits{Reg: n.reg, Mask: g.bitsInUse(n)})
+			e.State = append(e.State, exec.Bits{Reg: g.values[phi].reg, Mask: exec.BitsInUse(c.kernel, phi)})
 		}
 		for _, n := range g.owner.results {
 			e.Outputs = exec.AddMove(e.Outputs, n.reg, n.other.reg)
 		}
 	}
 	return nil
-}
-
-// bitsInUse are those of a carried value that its loop can tell apart. A free-running counter that
-// only picks among channels, as in links[turn++ % 4], repeats itself after four turns.
-func (g *graph) bitsInUse(counter *node) uint64 {
-	if _, steady := steadyStep(counter.value); !steady {
-		return math.MaxUint64
-	}
-	var used uint64
-	sums := map[*node]bool{counter: true} // their low bits follow from the counter's
-	for _, n := range g.nodes {
-		switch isSum := func(arg *node) bool { return sums[arg] }; {
-		case !slices.ContainsFunc(n.operands(), isSum):
-		case n.kind == pure && slices.Contains([]ir.Op{ir.OpAdd, ir.OpSub, ir.OpNarrow, ir.OpZExt, ir.OpSExt}, n.value.Op):
-			sums[n] = true
-		case n.kind == pure && n.value.Op == ir.OpAnd && n.value.Args[1].Op == ir.OpConst:
-			used |= uint64(n.value.Args[1].Imm)
-		default:
-			return math.MaxUint64
-		}
-	}
-	if slices.ContainsFunc(g.nodes, func(n *node) bool { return n != counter && sums[n.next] }) {
-		return math.MaxUint64
-	}
-	return 1<<bits.Len64(used) - 1
 }
 
 // allocate gives out registers. Carried values come together, so that a shift register moves in one copy.

@@ -51,8 +51,9 @@ func (d *decoder) loop(l *ir.Loop) loop {
 	for outer := l.Parent; outer != nil; outer = outer.Parent {
 		decoded.depth++
 	}
-	for _, phi := range loopState(d.program.Kernel, l) {
+	for _, phi := range LoopState(d.program.Kernel, l) {
 		decoded.state = append(decoded.state, d.written(phi))
+		decoded.inUse = append(decoded.inUse, BitsInUse(d.program.Kernel, phi))
 	}
 	return decoded
 }

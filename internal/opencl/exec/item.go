@@ -130,10 +130,6 @@ func (it *Item) Trap(at ir.Pos) { it.fail(at, trapped) }
 // Skip is the fault of not coming to the barrier or call v with the rest of the work-group.
 func (it *Item) Skip(v *ir.Value) { it.fail(v.Pos, "%s", skipped(v)) }
 
-// LoopState lists the phis of a loop that bear on what it does. If they repeat while nothing
-// changes, the loop is stuck.
-func LoopState(k *ir.Kernel, l *ir.Loop) []*ir.Value { return loopState(k, l) }
-
 // Bits are part of a register.
 type Bits struct {
 	Reg  Reg

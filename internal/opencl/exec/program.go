@@ -131,5 +131,6 @@ type invariant struct {
 type loop struct {
 	*ir.Loop
 	depth int
-	state []reg // the header's phis that bear on what the loop does
+	state []reg    // the header's phis that bear on what the loop does
+	inUse []uint64 // the bits of each that do
 }

@@ -82,15 +82,15 @@ func (w *Wave) checkSpin(l *loop) {
 
 func (w *Wave) hashState(l *loop) uint64 {
 	hash := mix(0, w.mask)
-	for _, r := range l.state {
+	for i, r := range l.state {
 		switch c := w.frame.cell(r); {
 		case r.size == 0:
 			hash = mix(hash, c.bits&w.mask)
 		case c.varying == 0:
-			hash = mix(hash, c.bits)
+			hash = mix(hash, c.bits&l.inUse[i])
 		default:
 			for m := w.mask; m != 0; m &= m - 1 {
-				hash = mix(hash, w.frame.lane(r, firstLane(m)))
+				hash = mix(hash, w.frame.lane(r, firstLane(m))&l.inUse[i])
 			}
 		}
 	}
