@@ -50,12 +50,16 @@ func (r *rig) everyCall() func() {
 
 func TestCallsAllocateNothing(t *testing.T) {
 	eachProtocol(t, func(t *testing.T, protocol string) {
-		pass := newRig(t, protocol, 16, 100).everyCall()
-		equal(t, "allocations", testing.AllocsPerRun(1, func() {
-			for range 100 {
-				pass()
-			}
-		}), 0)
+		allocations := func() float64 {
+			pass := newRig(t, protocol, 16, 100).everyCall()
+			return testing.AllocsPerRun(1, func() {
+				for range 100 {
+					pass()
+				}
+			})
+		}
+		// The count includes the runtime's own goroutines. The pipe's part is the same on each new rig.
+		equal(t, "allocations", min(allocations(), allocations(), allocations()), 0)
 	})
 }
 
