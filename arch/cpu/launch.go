@@ -54,9 +54,7 @@ type launch struct {
 }
 
 func (d *cpu) Admit(l *device.Launch) error {
-	if l.Call.Local[0] == 0 {
-		l.ChooseLocal(min(chosenGroupSize, d.p.MaxGroupSize))
-	}
+	l.Call.ChooseLocal(min(chosenGroupSize, d.p.MaxGroupSize))
 	items := l.Call.GroupSize()
 	local, private := l.Call.Footprint()
 	if items > d.p.MaxGroupSize {

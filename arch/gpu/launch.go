@@ -14,8 +14,6 @@ const (
 	chosenGroupSize = 256
 	// The caches see private memory in a region of its own, above all buffers.
 	privateBase = 1 << 38
-	// maxPrivateBytes bounds the private memory of all resident work-items, which the host must hold.
-	maxPrivateBytes = 4 << 30
 )
 
 type launch struct {
@@ -43,9 +41,6 @@ func (g *gpu) Admit(l *device.Launch) error {
 	if err != nil {
 		return err
 	}
-	if l.Call.Local[0] == 0 {
-		l.Call.Local = l.Call.Kernel.RequiredGroup
-	}
 	l.Call.ChooseLocal(min(chosenGroupSize, g.p.MaxGroupSize, g.p.WavefrontsPerUnit*k.width))
 	items := l.Call.GroupSize()
 	local, private := l.Call.Footprint()
@@ -65,9 +60,8 @@ func (g *gpu) Admit(l *device.Launch) error {
 	if l.MaxGroups > 0 {
 		resident = min(resident, int64(l.MaxGroups))
 	}
-	if lanes := resident * int64(need[wavefrontSlots]*k.width); int64(private) > maxPrivateBytes/lanes {
-		return fmt.Errorf("%d resident work-items with %d bytes of private memory each exceed the limit of %d GiB; "+
-			"make the private arrays smaller or set max_groups", lanes, private, maxPrivateBytes>>30)
+	if err := device.CheckPrivate(resident*int64(need[wavefrontSlots]*k.width), private); err != nil {
+		return err
 	}
 	l.Stats.Groups, l.Stats.WavefrontSize = l.Call.Groups(), k.width
 	return nil

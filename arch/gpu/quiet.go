@@ -20,25 +20,18 @@ func (g *gpu) Quiet() bool {
 	for _, l := range g.running {
 		g.watchdog.Count(l.Launch, now)
 	}
-	if !g.watchdog.Still(g.running[0].Call.Memory, moves, now) {
-		return false
-	}
-	for _, l := range g.running {
-		if slices.ContainsFunc(l.resident, (*group).active) {
-			return false
-		}
-	}
+	return g.watchdog.Still(g.running[0].Call.Memory, moves, now) && device.AllStuck(g.groups, &g.dispatcher.moves)
+}
+
+func (g *gpu) groups(yield func(*exec.Group) bool) {
 	for _, l := range g.running {
 		for _, resident := range l.resident {
-			if resident.exec.Loosen() {
-				g.dispatcher.moves++
+			if !yield(resident.exec) {
+				return
 			}
 		}
 	}
-	return g.dispatcher.moves == moves
 }
-
-func (g *group) active() bool { return !g.exec.Stuck() }
 
 func (g *gpu) Describe() []device.State {
 	g.archive.Post()

@@ -19,21 +19,6 @@ func CheckPrivate(items int64, bytesEach int) error {
 	return nil
 }
 
-// ChooseLocal takes the kernel's required size, or else the largest divisors that make a
-// work-group of no more than room.
-func (l *Launch) ChooseLocal(room int) {
-	c := &l.Call
-	if c.Local = c.Kernel.RequiredGroup; c.Local[0] != 0 {
-		return
-	}
-	for dim, size := range c.Global {
-		for c.Local[dim] = room; size%c.Local[dim] != 0; {
-			c.Local[dim]--
-		}
-		room /= c.Local[dim]
-	}
-}
-
 // AllStuck is the second half of Quiet, after Watchdog.Still. Where spinning lanes could let others
 // go on, it has them do so, counts that among the moves, and reports false.
 func AllStuck(resident iter.Seq[*exec.Group], moves *uint64) bool {

@@ -46,8 +46,12 @@ func (c *Call) groupsIn(dim int) int { return ceilDiv(c.Global[dim], c.Local[dim
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
-// ChooseLocal gives a call without a local size the largest divisors that fit in room.
+// ChooseLocal gives a call without a local size the kernel's required one, or else the largest
+// divisors that fit in room.
 func (c *Call) ChooseLocal(room int) {
+	if c.Local[0] == 0 {
+		c.Local = c.Kernel.RequiredGroup
+	}
 	if c.Local[0] != 0 {
 		return
 	}
