@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -45,21 +44,24 @@ type block struct {
 
 // NewBuffer allocates a buffer of zeros. Its name appears in the report of a fault.
 func (m *Machine) NewBuffer(name string, size mem.Bytes) (*Buffer, error) {
-	return m.NewBufferIn(name, size, nil)
-}
-
-// NewBufferIn makes a buffer whose contents are the size bytes that storage gives, which is told the
-// buffer's [Buffer.Pointer]. If they lie at that address, then host and kernels can follow the same
-// pointers. A machine's n-th buffer has the pointer n<<40.
-func (m *Machine) NewBufferIn(name string, size mem.Bytes, storage func(pointer uint64) ([]byte, error)) (*Buffer, error) {
-	b, err := m.newBuffer(name, size, storage)
+	b, err := m.newBuffer(name, size, nil)
 	if err != nil {
 		return nil, fmt.Errorf("buffer %s %w", name, err)
 	}
 	return b, nil
 }
 
-func (m *Machine) newBuffer(name string, size mem.Bytes, storage func(uint64) ([]byte, error)) (*Buffer, error) {
+// NewSharedBuffer makes a buffer of data itself, which may overlap no other. Its [Buffer.Pointer] is
+// data's address, so host and kernels can follow the same pointers.
+func (m *Machine) NewSharedBuffer(name string, data []byte) (*Buffer, error) {
+	b, err := m.newBuffer(name, mem.Bytes(len(data)), data)
+	if err != nil {
+		return nil, fmt.Errorf("buffer %s %w", name, err)
+	}
+	return b, nil
+}
+
+func (m *Machine) newBuffer(name string, size mem.Bytes, shared []byte) (*Buffer, error) {
 	if size < 1 || size > exec.MaxBufferBytes {
 		return nil, fmt.Errorf("has %s but must have from 1 to %s", human.Count(size, "byte"), human.Int(exec.MaxBufferBytes))
 	}
@@ -70,15 +72,12 @@ func (m *Machine) newBuffer(name string, size mem.Bytes, storage func(uint64) ([
 	if err != nil {
 		return nil, err
 	}
-	var data []byte
-	if storage == nil {
-		data = make([]byte, size)
-	} else if data, err = storage(uint64(m.memory.Next())); err != nil || len(data) != int(size) {
-		m.deallocate(address, size)
-		return nil, fmt.Errorf("has no storage: %w", cmp.Or(err, fmt.Errorf("%d bytes were given for %d", len(data), size)))
+	data, add := shared, m.memory.Share
+	if shared == nil {
+		data, add = make([]byte, size), m.memory.Add
 	}
 	return &Buffer{extent: extent{0, size}, data: data, block: &block{
-		machine: m, name: name, size: size, address: address, pointer: m.memory.Add(name, data, uint64(address)),
+		machine: m, name: name, size: size, address: address, pointer: add(name, data, uint64(address)),
 		held: make([]extents, len(m.stores)), arriving: make([]*Event, len(m.stores)),
 	}}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"testing"
 
 	"clsim/configs"
@@ -223,19 +224,16 @@ func TestAKernelFollowsAPointerStoredInABuffer(t *testing.T) {
 	p, err := Build(Source{Files: []File{{Name: "k.cl", Text: "kernel void k(global uint *global *p) { **p = 7; }"}}, Options: "-cl-std=CL2.0"})
 	r.must(err)
 	own := make([]byte, 64)
-	target, err := r.NewBufferIn("target", 64, func(pointer uint64) ([]byte, error) {
-		equal(t, "the first pointer", pointer, 1<<40)
-		return own, nil
-	})
+	target, err := r.NewSharedBuffer("target", own)
 	r.must(err)
 	target.StartOnHost()
 	table := r.buffer(2)
-	binary.LittleEndian.PutUint64(table.Bytes(), r.sub(target, 8, 4).Pointer())
+	binary.LittleEndian.PutUint64(table.Bytes(), uint64(reflect.ValueOf(&own[8]).Pointer()))
 	r.enqueue(r.on("far"), Launch{Kernel: p.Kernels()[0], Args: []Arg{table}, Indirect: []*Buffer{target}})
 	equal(t, "the moves", moves(r.finish()), "target:main>own ")
 	equal(t, "the host's own byte", own[8], 7)
 
 	target.Release()
 	r.enqueue(r.on("far"), Launch{Kernel: p.Kernels()[0], Args: []Arg{table}})
-	r.fail(Fault, "target")
+	r.fail(Fault, "through an invalid pointer")
 }

@@ -112,7 +112,7 @@ func bindingOf(l *device.Launch) pipeline.Binding {
 		switch p.Kind {
 		case ir.BufferPointer:
 			for j := i - 1; j >= 0; j-- {
-				if k.Params[j].Kind == p.Kind && call.Args[j].Buffer.SameObject(call.Args[i].Buffer) {
+				if k.Params[j].Kind == p.Kind && call.Memory.SameObject(call.Args[j].Buffer, call.Args[i].Buffer) {
 					same = j
 				}
 			}

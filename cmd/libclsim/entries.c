@@ -66,12 +66,9 @@ word clsim_entry(int index) { return (word)dispatch[index]; }
 
 void clsim_call_back(word function, word a, word b, word c, word d) { ((void (*)(word, word, word, word))function)(a, b, c, d); }
 
-word clsim_allocate(word at, size_t size) {
-    void *got = mmap((void *)at, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (got == MAP_FAILED) return 0;
-    if (!at || (word)got == at) return (word)got;
-    munmap(got, size);
-    return 0;
+word clsim_allocate(size_t size) {
+    void *got = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return got == MAP_FAILED ? 0 : (word)got;
 }
 
 void clsim_free(word at, size_t size) { munmap((void *)at, size); }

@@ -6,7 +6,7 @@
 uintptr_t clsim_new_handle(void);
 uintptr_t clsim_entry(int index);
 void clsim_call_back(uintptr_t function, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d);
-uintptr_t clsim_allocate(uintptr_t at, size_t size);
+uintptr_t clsim_allocate(size_t size);
 void clsim_free(uintptr_t at, size_t size);
 void clsim_print(const void *text, size_t size);
 void clsim_exit(int status);

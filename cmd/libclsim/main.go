@@ -49,10 +49,7 @@ func (process) Call(function uintptr, args [4]uintptr) {
 	C.clsim_call_back(C.uintptr_t(function), C.uintptr_t(args[0]), C.uintptr_t(args[1]), C.uintptr_t(args[2]), C.uintptr_t(args[3]))
 }
 
-func (process) Allocate(at uintptr, size int) uintptr {
-	return uintptr(C.clsim_allocate(C.uintptr_t(at), C.size_t(size)))
-}
-
+func (process) Allocate(size int) uintptr { return uintptr(C.clsim_allocate(C.size_t(size))) }
 func (process) Free(at uintptr, size int) { C.clsim_free(C.uintptr_t(at), C.size_t(size)) }
 
 func main() {}

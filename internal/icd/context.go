@@ -85,7 +85,7 @@ func (d *Driver) notify(c *context, message string) {
 	if c.notify = 0; function == 0 {
 		return
 	}
-	if text := d.process.Allocate(0, len(message)+1); text != 0 {
+	if text := d.process.Allocate(len(message)+1); text != 0 {
 		copy(address(text).bytes(len(message)), message)
 		d.later(d.callback(function, text, 0, 0, uintptr(c.data)))
 	}

@@ -29,8 +29,8 @@ type Process interface {
 	Entry(index int) uintptr
 	// Call calls a C function of up to four arguments.
 	Call(function uintptr, args [4]uintptr)
-	// Allocate gives whole pages of zeros, at that address unless it is 0. It returns 0 if it cannot.
-	Allocate(at uintptr, size int) uintptr
+	// Allocate gives whole pages of zeros, or 0 if it cannot.
+	Allocate(size int) uintptr
 	Free(at uintptr, size int)
 	// Thread is the id of the calling thread.
 	Thread() int

@@ -50,7 +50,7 @@ func (d *Driver) mapSpans(q *queue, waits waitList, c command, m *memory, flags 
 		return 0, err
 	}
 	if whole := m.whole; whole.window == 0 {
-		if whole.window = address(d.process.Allocate(0, whole.size)); whole.window == 0 {
+		if whole.window = address(d.process.Allocate(whole.size)); whole.window == 0 {
 			return 0, cl.MAP_FAILURE
 		}
 	}

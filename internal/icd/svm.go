@@ -2,19 +2,16 @@ package icd
 
 import (
 	"cmp"
-	"errors"
 	"math/bits"
 	"slices"
 
 	"clsim/internal/capture"
 	"clsim/internal/icd/cl"
-	"clsim/mem"
 )
 
 const pageBytes = 4096
 
-// svmAlloc puts the memory at the very address that kernels know it by, so that both sides can follow
-// the pointers stored in it. There are only so many such addresses.
+// svmAlloc leaves a spare page after the memory, so that an overrun is a fault and meets no other allocation.
 func (d *Driver) svmAlloc(h handle, flags uint64, size int, align uint32) address {
 	c, err := find[*context](d, h)
 	if err != nil || flags&^deviceAccess != 0 || checkFlags(flags, 0) != nil || size < 1 || size > c.largestBuffer() ||
@@ -23,17 +20,12 @@ func (d *Driver) svmAlloc(h handle, flags uint64, size int, align uint32) addres
 	}
 	m := &memory{context: c, kind: cl.MEM_OBJECT_BUFFER, flags: flags, size: size, shared: true}
 	name := d.name("svm")
-	m.model, err = d.machine.NewBufferIn(name, mem.Bytes(size), func(pointer uint64) ([]byte, error) {
-		if m.window = address(d.process.Allocate(uintptr(pointer), size)); m.window == 0 {
-			d.warn("there are so many SVM allocations that kernels can reach the latest only as arguments, and not through stored pointers")
-			m.window = address(d.process.Allocate(0, size))
-		}
-		if m.window == 0 {
-			return nil, errors.New("the host's memory is full")
-		}
-		return m.window.bytes(size), nil
-	})
-	if err != nil {
+	if m.window = address(d.process.Allocate(size + pageBytes)); m.window == 0 {
+		return 0
+	}
+	free := func() { d.process.Free(uintptr(m.window), size+pageBytes) }
+	if m.model, err = d.machine.NewSharedBuffer(name, m.window.bytes(size)); err != nil {
+		free()
 		d.say("clSVMAlloc: %v", err)
 		return 0
 	}
@@ -41,7 +33,7 @@ func (d *Driver) svmAlloc(h handle, flags uint64, size int, align uint32) addres
 	m.use(c)
 	m.destroy = func() {
 		m.model.Release()
-		d.process.Free(uintptr(m.window), size)
+		free()
 	}
 	d.capture.AddBuffer(m.record, nil)
 	d.shared = slices.Insert(d.shared, d.sharedAfter(m.window), m)
@@ -96,7 +88,7 @@ func (d *Driver) enqueueSVMFree(q *queue, count uint32, pointersAt, function, da
 	if function != 0 {
 		free = func() {
 			size := 8 * max(len(pointers), 1)
-			list := d.process.Allocate(0, size)
+			list := d.process.Allocate(size)
 			copy(array[address](address(list), len(pointers)), pointers)
 			call := d.callback(function, uintptr(q.handle), uintptr(count), list, uintptr(data))
 			q.users++

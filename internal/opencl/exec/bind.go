@@ -54,13 +54,13 @@ func (b *binding) place(name string, space ir.Space, size, align int) Pointer {
 // find gives the object that p was made from. A null or wild pointer finds one of no size.
 func (b *binding) find(p Pointer) (*object, int64) {
 	number, offset := p.split()
-	if global := b.Memory.objects; number < uint64(len(global)) {
-		return &global[number], offset
+	if global := b.Memory.objects; number-firstObject < uint64(len(global)) {
+		return &global[number-firstObject], offset
 	}
 	if number -= firstLaunchObject; number < uint64(len(b.objects)) {
 		return &b.objects[number], offset
 	}
-	return &b.Memory.objects[0], int64(p)
+	return b.Memory.find(p)
 }
 
 // isInvariant reports whether v has one value for a whole launch.

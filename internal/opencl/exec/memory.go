@@ -15,6 +15,8 @@ type Pointer uint64
 
 const (
 	offsetBits = 40
+	// A pointer with a lower number is one of the host's own addresses; see [Memory.Share].
+	firstObject = 1 << 9
 	// Objects from this number up are the running launch's local and private ones.
 	firstLaunchObject = 1 << 22
 )
@@ -41,6 +43,7 @@ type object struct {
 // Memory is the global memory of a machine.
 type Memory struct {
 	objects []object
+	shared  []int // those that are known by the host's addresses, in the order of these
 	watch   watch
 }
 
@@ -53,7 +56,7 @@ func (m *Memory) Add(name string, data []byte, address uint64) Pointer {
 		data: unsafe.Pointer(unsafe.SliceData(data)), size: int64(len(data)),
 		address: address, space: ir.Global, name: name,
 	})
-	return Pointer(len(m.objects)-1) << offsetBits
+	return Pointer(firstObject+len(m.objects)-1) << offsetBits
 }
 
 // peek reads an element of 1, 2, 4 or 8 bytes.
@@ -86,8 +89,8 @@ func poke(p unsafe.Pointer, bytes int, x uint64) {
 func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
 
 // SameObject reports whether two pointers were made from one buffer.
-func (p Pointer) SameObject(q Pointer) bool {
-	a, _ := p.split()
-	b, _ := q.split()
+func (m *Memory) SameObject(p, q Pointer) bool {
+	a, _ := m.find(p)
+	b, _ := m.find(q)
 	return a == b
 }

@@ -117,18 +117,18 @@ static void memory(void) {
 }
 
 static void shared(void) {
-    struct node { struct node *next; int value; } *n[2];
-    for (int i = 0; i < 2; i++) {
+    struct node { struct node *next; int value; } *n[1000];
+    for (int i = 0; i < 1000; i++) {
         n[i] = clSVMAlloc(context, CL_MEM_READ_WRITE, 16, 0);
         OK(clEnqueueSVMMap(b, CL_TRUE, CL_MAP_WRITE, n[i], 16, NONE));
-        *n[i] = (struct node){i ? n[0] : NULL, 20 + i};
+        *n[i] = (struct node){i ? n[i - 1] : NULL, i};
         OK(clEnqueueSVMUnmap(b, n[i], NONE));
     }
     cl_kernel k = kernel("walk", NULL, &out);
-    OK(clSetKernelArgSVMPointer(k, 0, n[1]));
-    OK(clSetKernelExecInfo(k, CL_KERNEL_EXEC_INFO_SVM_PTRS, 8, n));
+    OK(clSetKernelArgSVMPointer(k, 0, n[999]));
+    OK(clSetKernelExecInfo(k, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof n, n));
     OK(clEnqueueNDRangeKernel(b, k, 1, NULL, &one, NULL, NONE));
-    IS(fetch(out, 0), 41);
+    IS(fetch(out, 0), 999 * 1000 / 2);
 }
 
 static void images(void) {
