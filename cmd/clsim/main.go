@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -70,13 +68,6 @@ func execute() (err error) {
 	root.AddCommand(runCommand(&logs), sweepCommand(&logs), taskCommand(), tuneCommand(&logs), reportCommand(),
 		execCommand(&logs), listCommand(), showCommand(), compileCommand())
 	return root.Execute()
-}
-
-// interruptible is a context that Ctrl-C ends. A second signal ends the process at once.
-func interruptible() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
 }
 
 func explain(err error) string {

@@ -47,6 +47,7 @@ func (d destination) write(fill func(io.Writer) error) error {
 	case standardOutput:
 		return mishapIf(fill(os.Stdout))
 	default:
+		catchSignals()
 		return mishapIf(atomicfile.Write(string(d), fill))
 	}
 }

@@ -47,6 +47,7 @@ func runCommand(logs *logging) *cobra.Command {
 			if len(f.hardware) != 1 {
 				return misuse(cmd, "run needs one machine, as in -c r9nano")
 			}
+			catchSignals()
 			hostmem.TuneHeap()
 			return profiled(f.profile, func() error { return f.run(args[0]) })
 		},

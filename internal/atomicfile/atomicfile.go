@@ -11,6 +11,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 )
 
 // Write replaces the file at path with what fill writes. On any error the file is as it was.
@@ -31,6 +33,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	if err != nil {
 		return failed(path, err)
 	}
+	defer forget(draft)
 	if err = fillAndClose(draft, fill); err == nil {
 		err = os.Rename(draft.Name(), target)
 	}
@@ -50,6 +53,7 @@ func Check(path string) error {
 	if err != nil {
 		return failed(path, err)
 	}
+	defer forget(draft)
 	return failed(path, cmp.Or(draft.Close(), os.Remove(draft.Name())))
 }
 
@@ -75,11 +79,36 @@ func resolve(path string) (target string, special bool, err error) {
 // createBeside differs from os.CreateTemp in leaving the permissions to the user's umask.
 func createBeside(path string) (*os.File, error) {
 	name := filepath.Join(filepath.Dir(path), fmt.Sprintf(".clsim-%016x.tmp", rand.Uint64()))
+	drafts.Lock()
+	defer drafts.Unlock()
 	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no folder %s", filepath.Dir(path))
+	} else if err == nil {
+		drafts.files = append(drafts.files, f)
 	}
 	return f, err
+}
+
+var drafts struct {
+	sync.Mutex
+	files []*os.File
+}
+
+func forget(draft *os.File) {
+	drafts.Lock()
+	defer drafts.Unlock()
+	drafts.files = slices.DeleteFunc(drafts.files, func(f *os.File) bool { return f == draft })
+}
+
+// Abandon removes the drafts of all unfinished writes, for a process that is about to exit. No
+// Write or Check of a regular file returns after it.
+func Abandon() {
+	drafts.Lock()
+	for _, f := range drafts.files {
+		_ = f.Close() // Windows removes no open file
+		_ = os.Remove(f.Name())
+	}
 }
 
 func fillAndClose(f *os.File, fill func(io.Writer) error) error {
