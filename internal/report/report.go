@@ -39,7 +39,7 @@ func Text(workload, hardware string, r *host.Result) string {
 	}
 	return paragraphs(
 		heading, launchTable(waves), waveTable(waves), pipelineTable(pipelines), loopTable(r.Launches),
-		copyTable(r), cacheTable(caches), memoryTable(r.Totals.Memories), pipeTables(r), ramTable(r.RAM),
+		copyTable(r), cacheTable(caches), lineTable(caches), memoryTable(r.Totals.Memories), pipeTables(r), ramTable(r.RAM),
 	) + "\n"
 }
 
@@ -57,6 +57,17 @@ func cacheTable(caches []host.CacheResult) string {
 		})
 	}
 	return render(table.Row{"Cache", "Reads", "Hit rate", "Writes", "Atomics", "Write-backs"}, body)
+}
+
+// lineTable has the caches that moved lines which none of their own clients asked for.
+func lineTable(caches []host.CacheResult) string {
+	var body []table.Row
+	for _, c := range caches {
+		if c.Prefetches+c.Transfers+c.Invalidations > 0 {
+			body = append(body, table.Row{label(c.Name, nameWidth), number(c.Prefetches), number(c.Transfers), number(c.Invalidations)})
+		}
+	}
+	return render(table.Row{"Cache lines", "Prefetches", "Transfers", "Invalidations"}, body)
 }
 
 func memoryTable(memories []host.MemoryResult) string {

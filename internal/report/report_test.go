@@ -64,6 +64,17 @@ func TestEachPartOfAResultHasARowInHumanUnits(t *testing.T) {
 		"Failed calls: 1 write (pipe full), 0 reads (pipe empty)")
 }
 
+func TestOnlyCachesThatPrefetchedOrGaveUpLinesHaveARowOfThose(t *testing.T) {
+	var r host.Result
+	r.Totals.Caches = []host.CacheResult{{Name: "l1", CacheCounters: mem.CacheCounters{Reads: 5}}}
+	if page := Text("", "", &r); strings.Contains(page, "Prefetches") {
+		t.Errorf("a table with nothing to show:\n%s", page)
+	}
+	r.Totals.Caches = append(r.Totals.Caches,
+		host.CacheResult{Name: "l2", CacheCounters: mem.CacheCounters{Prefetches: 1000, Transfers: 2, Invalidations: 3}})
+	hasRows(t, Text("", "", &r), "Cache lines|Prefetches|Transfers|Invalidations", "l2|1,000|2|3")
+}
+
 func TestManyLaunchesAreFoldedByName(t *testing.T) {
 	var r host.Result
 	for i := range sim.Cycle(2000) {
