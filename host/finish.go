@@ -46,6 +46,7 @@ type Progress struct {
 const (
 	sliceCycles    sim.Cycle = 1000
 	slicesPerCheck int       = 10
+	slicesPerLook  int       = 100 // for endless loops
 )
 
 // Finish runs the machine until all commands have ended, and autorun kernels stop there. Any error
@@ -120,6 +121,8 @@ func (m *Machine) watch(ctx context.Context, until sim.Time) *Failure {
 		case m.slices%slicesPerCheck != 0 && !m.engine.Idle():
 		case !m.done() && m.quiet():
 			return m.survey().deadlock()
+		case m.slices%slicesPerLook == 0 && m.endless():
+			return &Failure{Status: Limit, Message: m.survey().patienceEnded()}
 		case m.options.Progress != nil && m.unfinished > 0:
 			m.options.Progress(m.progress())
 		}

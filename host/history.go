@@ -93,6 +93,7 @@ func addStats(s, more *device.Stats) {
 	s.Wavefronts += more.Wavefronts
 	s.LocalAccesses += more.LocalAccesses
 	s.BankConflicts += more.BankConflicts
+	s.Mispredictions += more.Mispredictions
 	addCounters(&s.Cycles, &more.Cycles)
 	s.GroupsByUnit = addEach(s.GroupsByUnit, more.GroupsByUnit)
 	s.Lines = addLines(s.Lines, more.Lines)

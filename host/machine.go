@@ -27,7 +27,8 @@ const hostClock = sim.Hz(sim.Second)
 // Options adjust how a machine runs. The zero value is valid.
 type Options struct {
 	// MaxCycles is when Finish gives up, counted from the machine's start on the clock of the
-	// first launch's device.
+	// first launch's device. Unless it is above DefaultMaxCycles, Finish also gives up when GPUs and
+	// CPUs have issued that default's number of instructions with no work-group ended or packet read.
 	MaxCycles sim.Cycle
 	Progress  func(Progress)  // called from Finish every so often; it must not use the machine
 	Log       *zerolog.Logger // gets each launch's start and end, at the debug level
@@ -77,11 +78,12 @@ type Machine struct {
 	notes               []func()       // to be taken before the engine goes on
 	groups, groupsEnded int64
 
-	done    func() bool // what the host waits for, if it does
-	paused  bool
-	slices  int // of time that the engine has been given
-	fault   *Failure
-	failure *Failure // of the latest Finish
+	done     func() bool // what the host waits for, if it does
+	paused   bool
+	slices   int // of time that the engine has been given
+	patience patience
+	fault    *Failure
+	failure  *Failure // of the latest Finish
 }
 
 // NewMachine builds an idle machine with cold caches. It keeps hw, which must not change, and
@@ -96,7 +98,7 @@ func NewMachine(hw *configs.Hardware, options Options) (*Machine, error) {
 		hardware: hw, options: options, engine: engine, domain: engine.NewDomain("Host", hostClock),
 		memory: exec.NewMemory(), variables: map[*Program]map[*ir.Variable]exec.Pointer{}, named: map[string]int{},
 		channels: map[*Channel]*Pipe{}, others: map[*Event]bool{}, families: map[family]*Event{},
-		copies: copies{sums: map[CopyResult]int{}},
+		copies: copies{sums: map[CopyResult]int{}}, patience: patience{limit: int64(DefaultMaxCycles)},
 	}
 	if options.Trace != nil && options.Trace.tracer != nil {
 		return nil, errors.New("the trace belongs to another machine")

@@ -65,6 +65,14 @@ func (s *survey) limitReached() string {
 	})
 }
 
+func (s *survey) patienceEnded() string {
+	m := s.machine
+	return s.report(fmt.Sprintf("stopped at cycle %s, at the limit of %s with no work-group ended and no packet read",
+		human.Int(m.cycle()), human.Count(m.patience.limit, "wavefront instruction")), []string{
+		"If the run is only long, lift this limit with a --max-cycles above the default, such as 1e12. Otherwise look for a loop that never ends, at the lines above.",
+	})
+}
+
 func (s *survey) interrupted() string {
 	return s.report("interrupted at cycle "+human.Int(s.machine.cycle()), nil)
 }

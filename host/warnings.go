@@ -9,7 +9,7 @@ import (
 	"clsim/internal/opencl/ir"
 )
 
-// warnings gives each warning once, however many launches drew it.
+// warnings gives each warning once, however many launches drew it. It is never nil, which JSON has as null.
 func (m *Machine) warnings() []string {
 	warnings, seen := []string{}, map[string]bool{}
 	for _, e := range m.events {
@@ -25,15 +25,14 @@ func (m *Machine) warnings() []string {
 	}
 	var lost, unread []string
 	for _, p := range m.pipes {
-		if count, at := p.unnoticedFailures(); count > 0 {
-			lost = append(lost, fmt.Sprintf("pipe %s: %s lost: the write at %s found the pipe full, and nothing checks its status",
-				p.spec.Name, human.Count(count, "packet"), at))
+		if text := p.unnoticedFailures(); text != "" {
+			lost = append(lost, text)
 		}
 		if held := p.unread(); held > 0 && m.failure == nil && !p.fedForEver() {
 			unread = append(unread, fmt.Sprintf("pipe %s: %s left unread", p.spec.Name, human.Count(held, "packet")))
 		}
 	}
-	return slices.Concat(warnings, shorten(lost, "pipes lost packets"), shorten(unread, "pipes have packets left unread"))
+	return append(append(warnings, shorten(lost, "pipes lost packets")...), shorten(unread, "pipes have packets left unread")...)
 }
 
 func withoutIndices(name string) string {
@@ -50,37 +49,52 @@ func (p *Pipe) fedForEver() bool {
 	})
 }
 
-// unnoticedFailures counts the failed writes of the kernels that never look at how a write to the
-// pipe went. Where some calls are checked and some are not, the count cannot be told apart.
-func (p *Pipe) unnoticedFailures() (count int64, at ir.Pos) {
+// unnoticedFailures is the warning for failed writes that nothing looks at, or empty. Failures are
+// counted by launch, so where a kernel checks only some of its writes, the losses cannot be told apart.
+func (p *Pipe) unnoticedFailures() string {
+	var lost, doubtful int64
+	var lostAt, doubtfulAt ir.Pos
 	for _, end := range p.ends {
-		if end.FailedWrites > 0 {
-			if place, blind := end.writesBlindly(); blind {
-				count, at = count+end.FailedWrites, place
-			}
+		if end.FailedWrites == 0 {
+			continue
+		}
+		switch at, blind, checked := end.blindWrite(); {
+		case blind && checked:
+			doubtful, doubtfulAt = doubtful+end.FailedWrites, at
+		case blind:
+			lost, lostAt = lost+end.FailedWrites, at
 		}
 	}
-	return count, at
+	switch {
+	case lost > 0:
+		return fmt.Sprintf("pipe %s: %s lost: the write at %s found the pipe full, and nothing checks its status",
+			p.spec.Name, human.Count(lost, "packet"), lostAt)
+	case doubtful > 0:
+		return fmt.Sprintf("pipe %s: packets may be lost: %s found the pipe full, and nothing checks the status of the one at %s",
+			p.spec.Name, human.Count(doubtful, "write"), doubtfulAt)
+	}
+	return ""
 }
 
-func (end *pipeEnd) writesBlindly() (at ir.Pos, blind bool) {
+// blindWrite finds a write to the pipe that may fail and whose status is unused, and says whether
+// that of another is used.
+func (end *pipeEnd) blindWrite() (at ir.Pos, blind, checked bool) {
 	for _, b := range end.event.launch.Call.Kernel.Blocks {
 		for i, v := range b.Values {
 			call := ir.PipeCall(v.Imm)
-			if v.Op != ir.OpPipe || call != ir.PipeWrite && call != ir.PipeReserveWrite {
+			if v.Op != ir.OpPipe || v.Blocking || call != ir.PipeWrite && call != ir.PipeReserveWrite {
 				continue
 			}
 			handle := v.Args[0]
 			known := handle.Op == ir.OpParam || handle.Op == ir.OpConst
-			if known && end.event.uses[handle.Imm].pipe != end.pipe {
-				continue
+			switch {
+			case known && end.event.uses[handle.Imm].pipe != end.pipe:
+			case i+1 < len(b.Values) && b.Values[i+1].Op == ir.OpExtract:
+				checked = true
+			default:
+				at, blind = v.Pos, true
 			}
-			checked := i+1 < len(b.Values) && b.Values[i+1].Op == ir.OpExtract
-			if checked || v.Blocking {
-				return at, false
-			}
-			at, blind = v.Pos, true
 		}
 	}
-	return at, blind
+	return at, blind, checked
 }

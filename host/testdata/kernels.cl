@@ -59,3 +59,9 @@ global uint *global cursor = &tally[1];
 kernel void bump(global uint *out) { *out = ++*cursor; }
 
 kernel void greet(int n) { printf("hello %d\n", n); }
+
+kernel void churn(global uint *out) { ulong x = 2 * get_global_id(0); while (x != *out + 1) x = x * 5 + 2; out[x] = 1; }
+
+kernel void send(write_only pipe uint out, uint count) { while (count) count -= !write_pipe(out, &count); }
+
+kernel void receive(read_only pipe uint in, uint count) { for (uint n; count;) count -= !read_pipe(in, &n); }

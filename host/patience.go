@@ -1,0 +1,41 @@
+package host
+
+// patience ends endless loops on wide devices. A cycle of a large GPU is hundreds of instructions,
+// so the default cycle limit alone would be a day away.
+type patience struct {
+	limit    int64 // of instructions
+	progress int64 // work-groups ended and packets read, at the last look
+	stalled  bool
+	issued   int64 // by the running launches, when the stall was first seen
+}
+
+// endless reports that the limit has been reached. An FPGA's operations do not count: a healthy
+// single work-item may do any number of them.
+func (m *Machine) endless() bool {
+	if m.options.MaxCycles > DefaultMaxCycles {
+		return false
+	}
+	p, progress := &m.patience, m.progress().GroupsDone
+	for _, pipe := range m.pipes {
+		progress += pipe.stats().Read
+	}
+	if progress != p.progress {
+		p.progress, p.stalled = progress, false
+		return false
+	}
+	for _, d := range m.devices {
+		if !d.pipelined {
+			d.model.Describe() // brings the counters up to date
+		}
+	}
+	var issued int64
+	for _, e := range m.active {
+		if !e.queue.device.pipelined {
+			issued += e.launch.Stats.WaveInstructions
+		}
+	}
+	if !p.stalled {
+		p.stalled, p.issued = true, issued
+	}
+	return issued-p.issued >= p.limit
+}
