@@ -55,9 +55,11 @@ func eachMachine(t *testing.T, test func(t *testing.T, g machine)) {
 	}
 }
 
+var clangs = []string{"clang-14", "clang-16", "clang-19"}
+
 // eachClangAndMachine sets the environment, so its test cannot be parallel.
 func eachClangAndMachine(t *testing.T, test func(t *testing.T, g machine)) {
-	for _, clang := range []string{"clang-14", "clang-16", "clang-19"} {
+	for _, clang := range clangs {
 		t.Run(clang, func(t *testing.T) {
 			t.Setenv("CLSIM_CLANG", clang)
 			eachMachine(t, test)

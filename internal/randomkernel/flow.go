@@ -1,5 +1,6 @@
-// Package randomkernel makes seeded kernels of tangled, divergent control flow for tests, each with
-// a model in Go that says what a work-item must compute.
+// Package randomkernel makes seeded kernels for tests. Those of New are tangled, divergent control
+// flow, each with a model in Go that says what a work-item must compute. Those of Source use most of
+// the language, and need another implementation of OpenCL to say that.
 package randomkernel
 
 import (
@@ -63,7 +64,7 @@ func (k Kernel) Want(id uint32) [Outputs]uint32 {
 
 type generator struct{ *rand.Rand }
 
-func variable(i int) expression {
+func named(i int) expression {
 	return expression{fmt.Sprintf("v%d", i), func(s *state) uint32 { return s[i] }}
 }
 
@@ -84,7 +85,7 @@ var operators = []struct {
 func (g generator) expression(loops, size int) expression {
 	if size == 0 {
 		if g.IntN(4) > 0 {
-			return variable(g.IntN(Outputs + loops))
+			return named(g.IntN(Outputs + loops))
 		}
 		n := g.Uint32N(100)
 		return expression{fmt.Sprintf("%du", n), func(*state) uint32 { return n }}
