@@ -67,7 +67,7 @@ func (g *group) arrive(w *wave) {
 	release := g.latest + l.gpu.timing.barrier
 	why, line := forBarrier, w.plan.stopLine
 	if w.plan.segment.SharesReservation() {
-		why = g.waves[0].failure.wait()
+		why = g.waves[0].callWait()
 	}
 	cycle := l.gpu.domain.Cycle(release)
 	for i := range g.waves {

@@ -29,6 +29,7 @@ type plan struct {
 	stopSlot   int
 	stopLine   int32
 	combined   bool // see lower.Schedule
+	publishes  bool // see exec.Segment
 	iterations int
 	unrolled   *plan
 	segment    *exec.Segment
@@ -100,7 +101,7 @@ func (p *Params) target(width int) *lower.Target {
 
 func (k *kernel) plan(t *timing, segment *exec.Segment, s *lower.Schedule) plan {
 	p := plan{segment: segment, stop: segment.Stop, stopSlot: s.StopSlot, stopLine: k.places.Number(s.StopPos), iterations: s.Iterations}
-	p.combined = s.Combined
+	p.combined, p.publishes = s.Combined, segment.Publishes()
 	for i := range s.Steps {
 		if st := k.step(t, &s.Steps[i]); st.operations > 0 || st.wait != 0 {
 			k.locate(&st, &s.Steps[i], p.stopLine)

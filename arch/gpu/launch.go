@@ -29,6 +29,7 @@ type launch struct {
 	spare    []*group
 	byUnit   []int64 // work-groups started
 	maybe    unitSet // the compute units that may have room
+	laps     []*lap
 
 	// Where its wavefronts' time went.
 	steps  []stepCount

@@ -1,39 +1,27 @@
 package gpu
 
 import (
-	"slices"
-
+	"clsim/internal/device"
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
-	"clsim/pipes"
 	"clsim/sim"
 )
 
 // A pipeCall is a wavefront's call in progress.
 type pipeCall struct {
-	pipes.Call
-	end   *pipes.End
+	device.Caller
 	began sim.Time
 	slot  int
 	sent  bool // its last step is waiting for a reply
 	more  bool // some lanes have yet to make the call
 }
 
-// A failure is a wavefront's latest pipe call, if that found the pipe full or empty.
-type failure struct {
-	end     *pipes.End // nil if it succeeded
-	empty   bool
-	packets int
-	pos     ir.Pos
-	at      sim.Time
-}
-
-// wait is what the time of the latest call went on.
-func (f *failure) wait() wait {
+// callWait is what the time of the wavefront's latest pipe call went on.
+func (w *wave) callWait() wait {
 	switch {
-	case f.end == nil:
+	case w.call == nil || w.call.Failure.End == nil:
 		return forMemory
-	case f.empty:
+	case w.call.Failure.Empty:
 		return forPackets
 	}
 	return forRoom
@@ -74,18 +62,16 @@ func (w *wave) beginCall() bool {
 	if w.call == nil {
 		w.call = new(pipeCall)
 	}
-	c, v := w.call, w.plan.segment.At
-	c.Op, c.Scope, c.Pos, c.Lanes = ir.PipeCall(v.Imm), v.Scope, v.Pos, len(request.Results)
-	c.Blocking = v.Blocking
-	c.Numbers, c.IDs, c.Packets, c.Results = request.Numbers, request.IDs, request.Packets, request.Results
-	c.end, c.began, c.sent, c.slot = w.launch.Pipes[request.Arg], w.time, false, w.plan.stopSlot
+	c := w.call
+	c.Prepare(w.launch.Launch, w.plan.segment.At, request)
+	c.began, c.sent, c.slot = w.time, false, w.plan.stopSlot
 	if c.Op == ir.PipeWriteAt { // its status does not wait for the packet to be stored
 		c.slot = storeSlot
 		w.stores++
 	}
 	w.slotLines[c.slot] = w.plan.stopLine
-	w.launch.ledger.Charge(w.plan.stopLine, c.end, &c.Call)
-	c.end.Begin(&c.Call)
+	w.launch.ledger.Charge(w.plan.stopLine, c.End, &c.Call)
+	c.End.Begin(&c.Call)
 	w.phase = calling
 	return true
 }
@@ -102,7 +88,7 @@ func (w *wave) stepCall(now sim.Time) bool {
 		}
 	}
 	w.time = now
-	done, err := c.end.Step(&c.Call, now, w.unit.port, &w.slots[c.slot])
+	done, err := c.End.Step(&c.Call, now, w.unit.repeater, &w.slots[c.slot])
 	if err != nil {
 		w.gpu.fail(w.launch, err)
 		return false
@@ -111,22 +97,12 @@ func (w *wave) stepCall(now sim.Time) bool {
 		return true
 	}
 	c.more = !w.exec.EndPipe()
-	if c.Failed > 0 {
-		w.noteFailure()
+	if c.Note(now); c.Failed > 0 {
 		w.phase = failing
 		return true
 	}
-	w.failure.end = nil
 	w.endCall()
 	return true
-}
-
-func (w *wave) noteFailure() {
-	c := w.call
-	w.failure = failure{end: c.end, empty: c.Op == ir.PipeRead || c.Op == ir.PipeReserveRead, packets: 1, pos: c.Pos, at: w.time}
-	if len(c.Numbers) > 0 {
-		w.failure.packets = int(slices.Max(c.Numbers))
-	}
 }
 
 func (w *wave) endFailedCall(now sim.Time) bool {
@@ -134,7 +110,9 @@ func (w *wave) endFailedCall(now sim.Time) bool {
 		return false
 	}
 	if w.call.Blocking {
-		w.occupy(&w.launch.kernel.retry, now)
+		retry := &w.launch.kernel.retry
+		w.time = w.scheduler.occupy(retry, now, w.time)
+		w.launch.Stats.WaveInstructions += retry.operations
 		w.launch.lines[w.plan.stopLine].retries++
 	}
 	w.endCall()
@@ -142,7 +120,7 @@ func (w *wave) endFailedCall(now sim.Time) bool {
 }
 
 func (w *wave) endCall() {
-	w.launch.waited(w.plan.stopLine, w.failure.wait(), w.time-w.call.began)
+	w.launch.waited(w.plan.stopLine, w.callWait(), w.time-w.call.began)
 	if w.phase = fetching; w.call.more {
 		w.phase = stopping
 	}

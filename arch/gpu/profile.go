@@ -37,6 +37,16 @@ type share struct {
 	operations int64
 }
 
+// take has a scheduler issue a step, and counts it.
+func (l *launch) take(s *step, by *scheduler, now, start sim.Time) (end sim.Time) {
+	end = by.occupy(s, now, start)
+	count := &l.steps[s.id]
+	count.times++
+	count.spent.add(end - start)
+	l.Stats.WaveInstructions += s.operations
+	return end
+}
+
 func (l *launch) waited(line int32, why wait, span sim.Time) { l.lines[line].waits[why].add(span) }
 
 // report brings the launch's counters up to date. Each kind of time is rounded as a running

@@ -6,7 +6,6 @@ import (
 
 	"clsim/internal/device"
 	"clsim/internal/opencl/exec"
-	"clsim/internal/opencl/ir"
 )
 
 func (g *gpu) Quiet() bool {
@@ -48,9 +47,7 @@ func (g *gpu) Describe() []device.State {
 					w.accountQueueing(g.engine.Now())
 				}
 				if w.phase != ended {
-					wait := w.describe()
-					wait.Wavefronts = 1
-					state.Add(wait)
+					state.Add(w.describe())
 				}
 			}
 		}
@@ -85,47 +82,16 @@ func (l *launch) obstacle() string {
 }
 
 func (w *wave) describe() device.Wait {
-	if call, handle := w.exec.BlockedAt(); call != nil {
-		reason := pipeReason(ir.PipeCall(call.Imm) == ir.PipeRead)
-		return device.Wait{Reason: reason, Pos: call.Pos, Pipe: w.launch.Pipes[handle].Pipe, Packets: 1}
+	var segment *exec.Segment
+	if w.plan != nil {
+		segment = w.plan.segment
 	}
-	if f := w.blame(); f != nil {
-		return device.Wait{Reason: pipeReason(f.empty), Pos: f.pos, Pipe: f.end.Pipe, Packets: f.packets}
-	}
-	if place, spinning := w.exec.Spinning(); spinning {
-		return device.Wait{Reason: device.Spinning, Pos: place}
-	}
-	switch {
-	case w.plan == nil:
-		return device.Wait{Pos: w.launch.Call.Kernel.Pos}
-	case w.phase == atBarrier:
-		return device.Wait{Reason: device.AtBarrier, Pos: w.plan.segment.At.Pos}
-	}
-	return device.Wait{Pos: place(w.plan.segment)}
+	return w.gpu.watchdog.Explain(w.launch.Launch, w.exec, w.caller().Blamed(w.group.waves[0].caller()), segment, w.phase == atBarrier)
 }
 
-func pipeReason(empty bool) device.Reason {
-	if empty {
-		return device.PipeEmpty
+func (w *wave) caller() *device.Caller {
+	if w.call == nil {
+		return new(device.Caller)
 	}
-	return device.PipeFull
-}
-
-// blame gives the failed pipe call that holds the wavefront up, its own or its work-group's.
-func (w *wave) blame() *failure {
-	f := &w.failure
-	if leader := &w.group.waves[0]; leader.failure.end != nil && leader.call.Scope >= ir.ScopeGroup {
-		f = &leader.failure
-	}
-	if f.end == nil || w.launch.Call.Memory.Watching() && f.at < w.gpu.watchdog.Since {
-		return nil
-	}
-	return f
-}
-
-func place(s *exec.Segment) ir.Pos {
-	if s.At != nil {
-		return s.At.Pos
-	}
-	return s.Block.Pos
+	return &w.call.Caller
 }

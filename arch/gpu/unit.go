@@ -22,6 +22,16 @@ type scheduler struct {
 	resident int // wavefronts
 }
 
+// occupy takes the scheduler and its units for a step that starts at a time. The step ends when its
+// own dependences allow, or when the busiest of them has served it.
+func (q *scheduler) occupy(s *step, now, start sim.Time) (end sim.Time) {
+	end = max(start+s.length, q.issue.take(now, s.issue))
+	for _, h := range s.holds {
+		end = max(end, q.units[h.unit].take(now, h.span))
+	}
+	return end
+}
+
 // resources are what limits the work-groups on a compute unit.
 type resources [5]int
 
@@ -36,12 +46,13 @@ const (
 
 // A unit is a compute unit.
 type unit struct {
-	port    mem.Port
-	address queue    // coalesces global accesses
-	banks   *queue   // of local memory; may be the address queue
-	setup   queue    // of new wavefronts
-	stored  sim.Time // the latest acknowledgement of a store that is known
-	fences  queue
+	port     mem.Port
+	repeater mem.Port // the same, but quicker for the host where requests repeat
+	address  queue    // coalesces global accesses
+	banks    *queue   // of local memory; may be the address queue
+	setup    queue    // of new wavefronts
+	stored   sim.Time // the latest acknowledgement of a store that is known
+	fences   queue
 
 	foreseer foreseer // the port, if it is one
 
@@ -56,8 +67,11 @@ func (p *Params) capacity() resources {
 }
 
 func (u *unit) init(p *Params, index int, port mem.Port) {
-	*u = unit{port: port, index: index, free: p.capacity(), schedulers: make([]scheduler, p.Schedulers), banks: new(queue)}
+	*u = unit{port: port, repeater: port, index: index, free: p.capacity(), schedulers: make([]scheduler, p.Schedulers), banks: new(queue)}
 	u.foreseer, _ = port.(foreseer)
+	if r, ok := port.(interface{ Repeater() mem.Port }); ok {
+		u.repeater = r.Repeater()
+	}
 	if p.LocalMemory.SharesAddressUnit {
 		u.banks = &u.address
 	}

@@ -56,7 +56,7 @@ type wave struct {
 	slots     [storeSlot + 1]mem.Reply
 	slotLines [storeSlot + 1]int32 // of the access that each waits for longest
 	call      *pipeCall
-	failure   failure
+	poller    *poller
 }
 
 // scoreboard is a wave in its part as the owner of replies.
@@ -71,7 +71,9 @@ func (w *wave) init(g *group) {
 
 func (w *wave) start(e *exec.Wave, u *unit, at sim.Time) {
 	w.exec, w.unit, w.scheduler = e, u, u.nextScheduler(w.gpu.p.WavefrontsPerScheduler)
-	w.failure.end = nil
+	if w.call != nil {
+		w.call.Failure.End = nil
+	}
 	w.run(at)
 }
 
@@ -229,9 +231,7 @@ func (w *wave) issue(now sim.Time) bool {
 			w.unit.port.Invalidate()
 		}
 		w.fenced = false
-		count := &w.launch.steps[s.id]
-		count.times++
-		count.spent.add(w.occupy(s, now))
+		w.time = w.launch.take(s, w.scheduler, now, w.time)
 		if len(s.accesses) == 0 {
 			w.step++
 			continue
@@ -249,25 +249,11 @@ func (w *wave) issue(now sim.Time) bool {
 	return true
 }
 
-// occupy takes the scheduler and its units for a step. The step ends when its own dependences
-// allow, or when the busiest of them has served it. It gives the time taken.
-func (w *wave) occupy(s *step, now sim.Time) sim.Time {
-	end := max(w.time+s.length, w.scheduler.issue.take(now, s.issue))
-	for _, h := range s.holds {
-		end = max(end, w.scheduler.units[h.unit].take(now, h.span))
-	}
-	span := end - w.time
-	w.launch.Stats.WaveInstructions += s.operations
-	w.time = end
-	return span
-}
-
 func (w *wave) stop(now sim.Time) bool {
-	segment := w.plan.segment
-	if segment.Publishes() && !w.await(everySlot) {
+	if w.plan.publishes && !w.await(everySlot) {
 		return false
 	}
-	if segment.Stop == exec.Barrier {
+	if w.plan.stop == exec.Barrier {
 		w.group.arrive(w)
 		return false
 	}
@@ -275,8 +261,8 @@ func (w *wave) stop(now sim.Time) bool {
 		w.sleep(w.time)
 		return false
 	}
-	if segment.Stop == exec.Pipe {
+	if w.plan.stop == exec.Pipe {
 		return w.approachCall()
 	}
-	return w.accessShared(now)
+	return !w.startPolling() && w.accessShared(now)
 }

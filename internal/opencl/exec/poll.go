@@ -7,18 +7,31 @@ import (
 	"clsim/internal/opencl/ir"
 )
 
-// A poll is a lone lane's latest look at a flag in a loop that does nothing else. While the flag
+// A poll is a wavefront's latest look at one flag in a loop that does nothing else. While the flag
 // keeps its value each round is like the last, so its trace is given again and nothing is run.
 type poll struct {
-	flag  unsafe.Pointer // nil if there is no round to repeat
-	value uint64
-	block [1]uint64
-	loop  int32
-	bytes int32
+	Flag
+	block   [1]uint64
+	repeats [1]uint8
 }
 
-// maxPollSegments keeps a round's trace within one run.
-const maxPollSegments = 16
+// A Flag is what a poll saw.
+type Flag struct {
+	data   unsafe.Pointer // nil if there is no round to repeat
+	value  uint64
+	launch *Launch
+	loop   int32
+	bytes  int32
+}
+
+// Holds reports whether another round would be like the last. A timing model that knows the round may
+// then take it with no call of Access.
+func (f *Flag) Holds() bool {
+	return peek(f.data, int(f.bytes)) == f.value && !f.launch.Memory.watch.on && !f.launch.yields[f.loop]
+}
+
+// MaxPollSegments keeps a round's trace within one run.
+const MaxPollSegments = 16
 
 // findPolls marks the stops of loops that carry no value round and touch memory only there.
 func (d *decoder) findPolls() {
@@ -33,7 +46,7 @@ func (d *decoder) findPolls() {
 		if next := l.Latch.Index + 1; next < len(d.first) {
 			end = d.first[next]
 		}
-		alone := end-first <= maxPollSegments &&
+		alone := end-first <= MaxPollSegments &&
 			!slices.ContainsFunc(l.Header.Values, func(v *ir.Value) bool { return v.Op == ir.OpPhi && d.needed[v.ID] })
 		for j := first; alone && j < end; j++ {
 			other := &segments[j]
@@ -46,22 +59,44 @@ func (d *decoder) findPolls() {
 	}
 }
 
-// repeatPoll takes the wavefront round its loop again, if the flag is as it was.
-func (w *Wave) repeatPoll() bool {
-	p, l := &w.poll, w.launch
-	if p.flag == nil || peek(p.flag, int(p.bytes)) != p.value || w.cursor != len(w.trace) ||
-		l.Memory.watch.on || l.yields[p.loop] {
-		return false
+// Polling gives the flag, if the access that is due and the round that follows it will repeat the last.
+func (w *Wave) Polling() *Flag {
+	if f := &w.poll.Flag; f.data != nil && w.cursor == len(w.trace) && f.Holds() {
+		return f
 	}
-	w.cursor = 0
-	return true
+	return nil
+}
+
+// Poll is what Access gives for a wavefront that is polling.
+func (w *Wave) Poll() (block uint64, repeats uint8) { return w.poll.block[0], w.poll.repeats[0] }
+
+// Round appends the segments that a polling wavefront runs after each access.
+func (w *Wave) Round(segments []int32) []int32 {
+	for rest := Record(w.trace); len(rest) > 0; rest = rest[rest[0]>>recordLengthShift:] {
+		segments = append(segments, int32(rest.Segment()))
+	}
+	return segments
+}
+
+// PollAnew makes the access of a wavefront whose flag no longer holds, and runs it on. If it goes
+// the same way round, that trace is consumed and the new flag given. Otherwise it gives nil.
+func (w *Wave) PollAnew() *Flag {
+	var before, after [MaxPollSegments]int32
+	round := w.Round(before[:0])
+	w.Access()
+	if w.poll.data == nil || w.Ahead(0) == nil || w.poll.data == nil || !slices.Equal(round, w.Round(after[:0])) {
+		return nil
+	}
+	w.cursor = len(w.trace)
+	return &w.poll.Flag
 }
 
 // notePoll comes before the access at a stop.
 func (w *Wave) notePoll(s *Segment) {
-	w.poll.flag = nil
+	w.poll.data = nil
 	n := len(w.parked)
-	if s.pollEnd == 0 || w.mask&(w.mask-1) != 0 || n > 0 && w.parked[n-1].at < s.pollEnd ||
+	several := w.mask&(w.mask-1) != 0 && w.frame.cell(s.last.a).varying|w.frame.cell(s.last.b).varying != 0
+	if s.pollEnd == 0 || several || n > 0 && w.parked[n-1].at < s.pollEnd ||
 		len(w.others) > 0 || w.launch.yields[s.Block.Loop.Index] ||
 		w.launch.turns != nil || w.cursor != len(w.trace) {
 		return
@@ -69,15 +104,15 @@ func (w *Wave) notePoll(s *Segment) {
 	bytes := s.last.mem.bytes
 	if o, offset := w.launch.find(w.pointer(&s.last, firstLane(w.mask))); o.space == ir.Global && offset >= 0 && offset <= o.size-int64(bytes) {
 		flag := unsafe.Add(o.data, offset)
-		w.poll = poll{flag: flag, value: peek(flag, bytes), loop: int32(s.Block.Loop.Index), bytes: int32(bytes)}
+		w.poll = poll{Flag: Flag{flag, peek(flag, bytes), w.launch, int32(s.Block.Loop.Index), int32(bytes)}}
 	}
 }
 
 // confirm comes after the access, and keeps the poll if that changed nothing.
-func (p *poll) confirm(blocks []uint64) {
-	if p.flag != nil && len(blocks) == 1 && peek(p.flag, int(p.bytes)) == p.value {
-		p.block[0] = blocks[0]
+func (p *poll) confirm(blocks []uint64, repeats []uint8) {
+	if p.data != nil && len(blocks) == 1 && peek(p.data, int(p.bytes)) == p.value {
+		p.block[0], p.repeats[0] = blocks[0], repeats[0]
 	} else {
-		p.flag = nil
+		p.data = nil
 	}
 }

@@ -12,19 +12,19 @@ import (
 // results are valid until the launch next runs.
 func (w *Wave) Access() (a Access, repeats []uint8) {
 	s := &w.launch.scratch
-	if w.repeatPoll() {
-		s.repeats = append(s.repeats[:0], 0)
-		return Access{Blocks: w.poll.block[:]}, s.repeats
+	if w.Polling() != nil {
+		w.cursor = 0
+		return Access{Blocks: w.poll.block[:]}, w.poll.repeats[:]
 	}
 	in := &w.segment().last
 	var local passes
 	w.notePoll(w.segment())
 	s.blocks, local = w.scattered(in, s.blocks[:0])
-	w.poll.confirm(s.blocks)
 	s.repeats = s.repeats[:0]
 	for _, block := range s.blocks {
 		s.repeats = append(s.repeats, w.repeats(in, block))
 	}
+	w.poll.confirm(s.blocks, s.repeats)
 	w.resume()
 	return Access{Blocks: s.blocks, Passes: local.busiest, LeastPasses: local.least}, s.repeats
 }

@@ -68,7 +68,7 @@ func (w *Wave) start(g *Group, index int, address uint64) {
 	w.live = ^uint64(0) >> (maxLanes - min(width, g.items()-index*width))
 	w.frame, w.at, w.mask = frame{}, 0, w.live
 	w.calls, w.stalled, w.parted = 0, false, false
-	w.poll.flag = nil
+	w.poll.data = nil
 	w.spin.forget()
 }
 
@@ -209,7 +209,7 @@ func (s *strand) unpark() {
 // cross makes an edge's moves for the lanes in mask.
 func (w *Wave) cross(e *edge, mask uint64, joins bool) {
 	if e.leaves {
-		w.poll.flag = nil
+		w.poll.data = nil
 	}
 	if len(e.keeps) > 0 {
 		w.moves(e.keeps, mask, len(w.parked) > 0)

@@ -1,0 +1,185 @@
+package gpu
+
+import (
+	"slices"
+
+	"clsim/internal/opencl/exec"
+	"clsim/internal/opencl/ir"
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// While the flag that a wavefront polls keeps its value, every round of its loop is the same few
+// steps and one request. A poller takes those as the wavefront would, with nothing else to look at.
+
+// A lap is one round of a polling loop, from just after the poll.
+type lap struct {
+	launch   *launch
+	stop     *plan // that has the poll
+	segments []int32
+	steps    []step // nil if a poller cannot take them
+	reads    int32  // the first step that needs the flag
+	acquires bool
+	kind     mem.Kind
+	account  *mem.Account
+}
+
+// A poller stands in for a wavefront. Hundreds take turns, so it has all that it needs in few lines
+// of the host's cache.
+type poller struct {
+	lap       *lap
+	time      sim.Time
+	reply     mem.Reply
+	step      int32
+	words     uint32
+	block     mem.Address
+	scheduler *scheduler
+	address   *queue
+	port      mem.Port
+	flag      exec.Flag
+	repeats   uint8
+	blocked   bool // until the reply is known
+
+	wave *wave
+	unit *unit // that the port is for
+}
+
+// lapOf gives the lap through some segments, of which the last has the poll.
+func (l *launch) lapOf(segments []int32) *lap {
+	for _, known := range l.laps {
+		if slices.Equal(known.segments, segments) {
+			return known
+		}
+	}
+	last := &l.kernel.plans[segments[len(segments)-1]]
+	v := last.segment.At
+	made := &lap{
+		launch: l, stop: last, segments: slices.Clone(segments), kind: mem.Atomic,
+		acquires: v.Order&ir.Acquire != 0 && v.Scope == ir.ScopeDevice, account: l.ledger.Account(last.stopLine),
+	}
+	if v.Op == ir.OpLoad || v.Reduce == ir.Fetch {
+		made.kind = mem.SharedRead
+	}
+	for _, i := range segments {
+		made.steps = append(made.steps, l.kernel.plans[i].steps...)
+	}
+	made.reads = int32(slices.IndexFunc(made.steps, func(s step) bool { return s.wait&(1<<last.stopSlot) != 0 }))
+	if made.reads < 0 || last.publishes ||
+		slices.ContainsFunc(made.steps, func(s step) bool { return s.order != 0 || s.wait&(1<<storeSlot) != 0 }) {
+		made.steps = nil
+	}
+	l.laps = append(l.laps, made)
+	return made
+}
+
+// startPolling hands the wavefront to its poller, if the access that is due only repeats the last.
+// It has just been round the lap, so no slot but the poll's can hold it up there.
+func (w *wave) startPolling() bool {
+	flag := w.exec.Polling()
+	if flag == nil || int(w.stores) >= w.gpu.p.StoresInFlight {
+		return false
+	}
+	var room [exec.MaxPollSegments]int32
+	l := w.launch.lapOf(w.exec.Round(room[:0]))
+	if l.steps == nil {
+		return false
+	}
+	if w.poller == nil {
+		w.poller = &poller{wave: w}
+		w.poller.reply.Owner = (*answered)(w.poller)
+	}
+	p := w.poller
+	if p.unit != w.unit {
+		p.unit, p.address, p.port = w.unit, &w.unit.address, w.unit.port
+		if port, ok := p.port.(interface{ Poller() mem.Port }); ok {
+			p.port = port.Poller()
+		}
+	}
+	block, repeats := w.exec.Poll()
+	if l.stop.combined {
+		repeats = 0
+	}
+	address, words := exec.SplitBlock(block)
+	p.block, p.words, p.repeats, p.flag = mem.Address(address), words, repeats, *flag
+	p.lap, p.step, p.time, p.scheduler = l, int32(len(l.steps)), w.time, w.scheduler
+	p.Wake()
+	return true
+}
+
+// answered is a poller in its part as the owner of its reply.
+type answered poller
+
+func (a *answered) Wake() {
+	if p := (*poller)(a); p.blocked {
+		p.blocked = false
+		p.sleep(max(p.time, p.reply.At))
+	}
+}
+
+func (p *poller) sleep(until sim.Time) {
+	domain := p.lap.launch.gpu.domain
+	domain.Schedule(domain.Cycle(until), p)
+}
+
+// Wake goes round until it must sleep.
+func (p *poller) Wake() {
+	l := p.lap
+	launch := l.launch
+	g := launch.gpu
+	if g.faulted {
+		return
+	}
+	now := g.engine.Now()
+	for {
+		for ; int(p.step) < len(l.steps); p.step++ {
+			if p.step == l.reads {
+				if p.blocked = p.reply.Pending > 0; p.blocked {
+					return
+				}
+				if wait := p.reply.At - p.time; wait > 0 {
+					launch.waited(l.stop.stopLine, forMemory, wait)
+					p.time += wait
+				}
+			}
+			if p.time > now+g.timing.slack {
+				break
+			}
+			p.time = launch.take(&l.steps[p.step], p.scheduler, now, p.time)
+		}
+		if p.time > now {
+			p.sleep(p.time)
+			return
+		}
+		if !p.flag.Holds() && !p.goesOn(now) {
+			return
+		}
+		p.send(now, &p.reply)
+		p.step = 0
+	}
+}
+
+// goesOn looks at a flag that has changed. If that ends the wait, the wavefront takes over again.
+func (p *poller) goesOn(now sim.Time) bool {
+	w := p.wave
+	if flag := w.exec.PollAnew(); flag != nil {
+		p.flag = *flag
+		return true
+	}
+	stop := p.lap.stop
+	p.send(now, &w.slots[stop.stopSlot])
+	w.time, w.phase, w.slotLines[stop.stopSlot] = p.time, fetching, stop.stopLine
+	if w.healthy() {
+		w.Wake()
+	}
+	return false
+}
+
+func (p *poller) send(now sim.Time, reply *mem.Reply) {
+	l := p.lap
+	r, span := &l.launch.gpu.request, l.launch.kernel.address
+	r.Block, r.Words, r.Kind, r.Repeats, r.Account, r.Reply = p.block, p.words, l.kind, p.repeats, l.account, reply
+	r.Start = max(p.time, p.address.take(now, span)-span)
+	if p.port.Access(r); l.acquires {
+		p.port.Invalidate()
+	}
+}

@@ -1,0 +1,199 @@
+package cache
+
+import (
+	"math/bits"
+
+	"clsim/mem"
+	"clsim/sim"
+)
+
+// A wavefront that waits makes one request over and over, and it nearly always hits in the first
+// shared cache. So the queues and places on its way are worked out once. Nothing in this file
+// changes what is simulated.
+
+// A route is a port that remembers what its latest request does if it hits: a SharedRead or an
+// Atomic of one beat.
+type route struct {
+	key     uint64
+	port    *port
+	latency sim.Time
+	target  sectorOf // with no cache if a hit does more than a route can say
+	tolls   []toll
+	copies  []sectorOf // that it drops: those of the private caches, and then of other partitions
+
+	inPlace struct {
+		copies [2]sectorOf
+		tolls  [7]toll
+	}
+}
+
+// A toll is a queue on a route, and how long it is held.
+type toll struct {
+	queue *queue
+	hold  sim.Time
+}
+
+type sectorOf struct {
+	cache  *Cache
+	at     place
+	sector beats
+}
+
+// A repeater is a port with routes for several requests.
+type repeater struct {
+	port   *port
+	keys   [routeCount]uint64
+	routes [routeCount]*route
+}
+
+const routeCount = 16
+
+// Poller gives a port for one who makes the same request many times in a row, and no plain read.
+func (p *port) Poller() mem.Port { return &route{port: p} }
+
+// Repeater is like Poller, for requests of which some come again.
+func (p *port) Repeater() mem.Port { return &repeater{port: p} }
+
+// keyOf tells apart the requests that can have a route, and is 0 for others.
+func keyOf(r *mem.Request) uint64 {
+	first := uint64(bits.TrailingZeros32(r.Words)) & 24 // the beat's first word
+	if r.Words>>first > 0xff || r.Kind != mem.SharedRead && r.Kind != mem.Atomic {
+		return 0
+	}
+	return (uint64(r.Block)+first*mem.WordBytes)<<5 | uint64(r.Repeats)<<2 | uint64(r.Kind)
+}
+
+// Invalidate implements mem.Port.
+func (p *repeater) Invalidate() { p.port.Invalidate() }
+
+// Access implements mem.Port.
+func (p *repeater) Access(r *mem.Request) {
+	key := keyOf(r)
+	i := (key>>12 + key>>10%4*5 + key%4*4) % routeCount // by block, beat and kind
+	switch {
+	case key == 0:
+	case p.keys[i] != key: // most never come again
+		p.keys[i] = key
+	default:
+		if p.routes[i] == nil {
+			p.routes[i] = &route{port: p.port}
+		}
+		p.routes[i].Access(r)
+		return
+	}
+	p.port.Access(r)
+}
+
+// Invalidate implements mem.Port.
+func (w *route) Invalidate() { w.port.Invalidate() }
+
+// Access implements mem.Port.
+func (w *route) Access(r *mem.Request) {
+	if key := keyOf(r); key != w.key {
+		w.learn(r, key)
+	}
+	if !w.take(r) {
+		w.port.Access(r)
+	}
+}
+
+// take serves the request, unless it would change a line.
+func (w *route) take(r *mem.Request) bool {
+	c := w.target.cache
+	if c == nil {
+		return false
+	}
+	for i := range w.copies {
+		s := &w.copies[i]
+		if e := s.cache.tags.find(s.at, false); e.line != nil && (e.valid|e.dirty)&s.sector != 0 {
+			return false
+		}
+	}
+	e, sector := c.tags.find(w.target.at, c.tags.lru), w.target.sector
+	if e.line == nil || e.valid&^e.arriving&sector != sector || r.Kind == mem.Atomic && e.dirty&sector != sector {
+		return false
+	}
+	if count := &r.Account.Caches[c.level]; r.Kind == mem.Atomic {
+		count.Atomics++
+	} else {
+		count.Reads++
+		count.ReadHits++
+		for i := range w.copies {
+			count = &r.Account.Caches[w.copies[i].cache.level]
+			count.Reads++
+			count.ReadMisses++
+		}
+	}
+	now, start := c.engine.Now(), r.Start
+	for _, t := range w.tolls {
+		start = max(start, t.queue.take(now, t.hold))
+	}
+	r.Reply.Extend(start + w.latency)
+	return true
+}
+
+func (w *route) pay(q *queue, hold sim.Time) { w.tolls = append(w.tolls, toll{q, hold}) }
+
+// learn follows a request down through the private caches.
+func (w *route) learn(r *mem.Request, key uint64) {
+	w.key, w.latency, w.target.cache = key, 0, nil
+	w.tolls, w.copies = w.inPlace.tolls[:0], w.inPlace.copies[:0]
+	address := uint64(r.Block) + uint64(bits.TrailingZeros32(r.Words))*mem.WordBytes
+	for p := w.port; p != nil && key != 0; {
+		c := p.cache
+		moved := beats(1) << (uint8(address/beatBytes) & (c.lineBeats - 1))
+		home := sectorOf{c, c.index.place(address >> c.lineShift), c.sector.widen(moved)}
+		w.latency += c.latency
+		w.learnLink(p, r.Kind)
+		switch {
+		case c.private:
+			w.pay(&c.banks[home.at.bank].queue, c.bankTime(moved))
+			w.copies = append(w.copies, home)
+			p, _ = c.next.(*port)
+			continue
+		case r.Kind == mem.SharedRead:
+			w.target = sectorOf{c, c.index.in(p.partition, home.at), home.sector}
+		case c.policy == keepWrites:
+			w.learnAtomic(home, p.partition, r.Repeats)
+		default:
+			return
+		}
+		w.pay(&c.banks[w.target.at.bank].queue, c.bankTime(moved))
+		return
+	}
+}
+
+func (w *route) learnLink(p *port, kind mem.Kind) {
+	c := p.cache
+	if kind == mem.Atomic {
+		if c.perLinkBeatIn != 0 {
+			w.pay(&p.down, c.perLinkBeatIn)
+		}
+		return
+	}
+	if p.perBeat != 0 {
+		w.pay(&p.up, p.perBeat)
+	}
+	if c.behindWrites {
+		w.pay(&p.down, 0)
+	}
+}
+
+func (w *route) learnAtomic(home sectorOf, from uint32, repeats uint8) {
+	c, unit := home.cache, home.at.set
+	to := c.index.partition(home.at)
+	if from != to {
+		w.pay(&c.crossing.links[from], c.crossing.perBeat)
+		w.latency += c.crossing.latency
+	}
+	for other := uint32(1); other <= c.index.partitionMask; other++ {
+		w.copies = append(w.copies, sectorOf{c, c.index.in(to^other, home.at), home.sector})
+	}
+	if c.atomics.perBank {
+		unit = home.at.bank
+	}
+	later := sim.Time(repeats) * c.atomics.interval
+	w.pay(&c.atomics.units[unit], c.atomics.interval+later)
+	w.latency += c.atomics.latency + later
+	w.target = home
+}
