@@ -94,7 +94,7 @@ func (a *Arg) check(p host.Param) error {
 	case host.ReadPipeParam, host.WritePipeParam:
 		suits = a.Pipe != ""
 	case host.ReadImageParam, host.WriteImageParam, host.ReadWriteImageParam:
-		suits = a.Buffer != "" && a.Part == nil
+		suits = a.Buffer != "" && (a.Part == nil || a.Image != nil)
 	case host.SamplerParam:
 		suits = a.Sampler != nil
 	}

@@ -132,6 +132,7 @@ type Arg struct {
 	Values  []Number  `json:"values,omitempty"` // a number, or a vector's
 	Sampler *Sampler  `json:"sampler,omitempty"`
 	Part    *Part     `json:"part,omitempty"`  // of Buffer
+	Image   *Image    `json:"image,omitempty"` // that Part is seen as
 	Raw     []byte    `json:"bytes,omitempty"` // any value, such as a struct
 
 	at *yamlfile.Node
