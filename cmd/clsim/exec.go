@@ -13,7 +13,6 @@ import (
 	"clsim/host"
 	"clsim/internal/capture"
 	"clsim/internal/icd/cl"
-	"clsim/internal/report"
 	"clsim/internal/session"
 	"clsim/internal/textfile"
 	"clsim/sim"
@@ -110,6 +109,9 @@ func (f *execFlags) run(command []string) error {
 	}
 	defer os.RemoveAll(folder)
 	if folder, err = filepath.Abs(folder); err == nil {
+		if f.trace.path != "" { // a program that is killed must leave no draft beside it
+			s.Trace = filepath.Join(folder, "trace-"+filepath.Base(string(f.trace.path)))
+		}
 		err = s.Save(folder, hw)
 	}
 	if err != nil {
@@ -119,7 +121,7 @@ func (f *execFlags) run(command []string) error {
 	if f.json == standardOutput {
 		output = os.Stderr
 	}
-	status, err := supervise(command, driver, folder, output)
+	end, err := supervise(command, driver, folder, output)
 	if err != nil {
 		return err
 	}
@@ -127,10 +129,11 @@ func (f *execFlags) run(command []string) error {
 	if err != nil {
 		return mishap{err}
 	}
-	if err := f.show(reports, s.Name, hw, status); err != nil || status == 0 {
+	err = errors.Join(f.show(reports, s.Name, hw, end), f.keepTrace(s.Trace), capture.Tidy(s.Capture))
+	if err != nil || end.status == 0 {
 		return err
 	}
-	return programExit(status)
+	return programExit(end.status)
 }
 
 // setDestinations tries each one, so that nobody waits for output that has nowhere to go.
@@ -142,7 +145,6 @@ func (f *execFlags) setDestinations(s *session.Settings) (err error) {
 	if trace != nil {
 		trace.Discard()
 		s.TraceOptions = f.trace.options
-		s.Trace, err = filepath.Abs(string(f.trace.path))
 	}
 	if err == nil && f.capture != "" {
 		if s.Capture, err = filepath.Abs(string(f.capture)); err == nil {
@@ -170,44 +172,4 @@ func (f *execFlags) standIn() (*session.Binary, error) {
 		return nil, fmt.Errorf("--program: %w", err)
 	}
 	return session.Compile(cl.PROGRAM_BINARY_TYPE_EXECUTABLE, source)
-}
-
-// show prints each process's result, and returns the failures of the simulation.
-func (f *execFlags) show(reports []session.Report, name string, hw *configs.Hardware, status int) error {
-	log := f.logs.logger(os.Stderr)
-	var last *host.Result
-	var errs []error
-	for _, r := range reports {
-		if r.Result == nil {
-			log.Warn().Msg("there is no result: the program was killed, or left by _exit")
-			continue
-		}
-		if last = r.Result; !f.quiet && len(last.Launches) > 0 {
-			fmt.Fprint(os.Stderr, report.Text(name, hw.Name, last))
-		}
-		for _, warning := range last.Warnings {
-			log.Warn().Msg(warning)
-		}
-		if last.Summary.Status != host.OK {
-			errs = append(errs, &host.Failure{Status: last.Summary.Status, Message: last.Message})
-		}
-		if r.Mishap != "" {
-			errs = append(errs, mishap{errors.New(r.Mishap)})
-		}
-	}
-	wanted := f.json != "" || f.capture != "" || f.trace.path != ""
-	switch {
-	case last != nil:
-		last.Hardware = hw // in its own order, which JSON does not keep
-		errs = append(errs, f.json.encode(last))
-		if wanted && len(reports) > 1 {
-			log.Warn().Msgf("%d processes used the machine, each a new one; --json and --trace are of the last", len(reports))
-		}
-	case wanted && status == 0:
-		errs = append(errs, mishap{errors.New("the program left no result, so nothing was written")})
-	}
-	if len(reports) == 0 && !f.quiet {
-		log.Warn().Msg("the program made no OpenCL context; it must be linked with the ICD loader, libOpenCL.so.1")
-	}
-	return errors.Join(errs...)
 }

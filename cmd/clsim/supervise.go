@@ -46,10 +46,16 @@ func findDriver() (string, error) {
 		"and put the file in %s, or set %s to its path", driverFile, buildDriver, home, driverVariable)}
 }
 
-// supervise runs a program with the driver as its only platform, and gives its exit status as a shell would.
-func supervise(command []string, driver, folder string, output *os.File) (int, error) {
+// An ending is a program's exit status, as a shell would give it, and the signal that caused it, if any.
+type ending struct {
+	status int
+	signal os.Signal
+}
+
+// supervise runs a program with the driver as its only platform, and gives how it ended.
+func supervise(command []string, driver, folder string, output *os.File) (ending, error) {
 	if err := os.WriteFile(filepath.Join(folder, "clsim.icd"), []byte(driver+"\n"), 0o600); err != nil {
-		return 0, mishap{err}
+		return ending{}, mishap{err}
 	}
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, output, os.Stderr
@@ -58,27 +64,34 @@ func supervise(command []string, driver, folder string, output *os.File) (int, e
 	}), "OCL_ICD_VENDORS="+folder+"/", "OPENCL_VENDOR_PATH="+folder, session.FolderVariable+"="+folder)
 
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup; the program inherits that
+			signal.Notify(signals, s)
+		}
+	}
 	defer signal.Stop(signals)
 	if err := cmd.Start(); err != nil {
-		return 0, fmt.Errorf("cannot run the program: %w", err)
+		return ending{}, fmt.Errorf("cannot run the program: %w", err)
 	}
 	ended := make(chan error)
 	go func() { ended <- cmd.Wait() }()
 	for {
 		select {
 		case s := <-signals:
-			if s != os.Interrupt || !onTerminal() { // Ctrl-C has reached it already
+			if s == os.Interrupt || s == syscall.SIGTERM {
+				_ = session.Interrupt(folder) // without it, the program hears when its wait is over
+			}
+			if typed := s == os.Interrupt || s == syscall.SIGQUIT; !typed || !onTerminal() { // or it has had it already
 				_ = cmd.Process.Signal(s) // it may have just ended
 			}
 		case err := <-ended:
 			if cmd.ProcessState == nil {
-				return 0, mishap{err}
+				return ending{}, mishap{err}
 			}
 			if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-				return 128 + int(status.Signal()), nil
+				return ending{128 + int(status.Signal()), status.Signal()}, nil
 			}
-			return cmd.ProcessState.ExitCode(), nil
+			return ending{status: cmd.ProcessState.ExitCode()}, nil
 		}
 	}
 }

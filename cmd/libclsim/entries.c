@@ -14,10 +14,29 @@
 typedef uintptr_t word;
 #define WORDS word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k, word l, word m, word n
 
-static pid_t owner; // the process in which Go's threads run; a child of fork has none
+enum { INVALID_OPERATION = -59 };
+
+int clsim_error_args[160];
+static int used;   // the program has called
+static int forked; // since then, so Go's threads are gone and no call may reach them
+
+static void note_fork(void) { forked = __atomic_load_n(&used, __ATOMIC_RELAXED); }
+__attribute__((constructor)) static void at_load(void) { pthread_atfork(NULL, NULL, note_fork); }
+
+static word refuse(int index, word *args) {
+    if (forked == 1) {
+        forked++;
+        fputs("clsim: a process that was forked after the first OpenCL call cannot use OpenCL; fork earlier, "
+              "or start a new program, as Python's spawn method does\n", stderr);
+    }
+    int place = clsim_error_args[index];
+    if (place >= 0 && args[place]) *(int *)args[place] = INVALID_OPERATION;
+    return place == -1 ? (word)INVALID_OPERATION : 0;
+}
 
 static word call(int index, word *args) {
-    if (!__atomic_load_n(&owner, __ATOMIC_RELAXED)) __atomic_store_n(&owner, getpid(), __ATOMIC_RELAXED);
+    if (forked) return refuse(index, args);
+    __atomic_store_n(&used, 1, __ATOMIC_RELAXED);
     return clsimCall(index, args);
 }
 
@@ -39,7 +58,7 @@ word clGetExtensionFunctionAddress(word name) { return call(65, (word[14]){name}
 
 // As a destructor of the library, this follows the program's own exit handlers.
 __attribute__((destructor)) static void at_exit(void) {
-    if (owner == getpid()) clsimClose();
+    if (used && !forked) clsimClose();
 }
 
 // The linker sends the Go runtime's calls here, so that its threads can be told from the program's.

@@ -22,7 +22,11 @@ import (
 )
 
 var driver = sync.OnceValue(func() *icd.Driver {
-	return icd.New(process{&icd.Tasks{Own: C.THREAD_NAME}}, os.Stderr, session.Load)
+	d := icd.New(process{&icd.Tasks{Own: C.THREAD_NAME}}, os.Stderr, session.Load)
+	for i, place := range d.ErrorArgs() {
+		C.clsim_error_args[i] = C.int(place)
+	}
+	return d
 })
 
 //export clsimCall

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"clsim/host"
@@ -21,6 +22,8 @@ const (
 	dataFolder   = "data"
 	sourceFolder = "source"
 )
+
+var ownName = regexp.MustCompile(`^(` + regexp.QuoteMeta(workloadFile) + `|` + dataFolder + `|` + sourceFolder + `|process\d+)$`)
 
 // A Recorder follows one machine. Data is written as it comes, and the rest at Close.
 type Recorder struct {
@@ -43,9 +46,12 @@ type Buffer struct {
 	Size   int
 	OnHost bool
 	Bank   *int
+	Image  *Image // if it was made as one
 
 	file    string
 	element element
+	each    int  // the bytes of what its offsets count
+	isImage bool // it is declared as one
 }
 
 // A Span is some of a buffer's bytes.
@@ -59,8 +65,9 @@ func Check(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fmt.Errorf("--capture: %w", err)
 	}
-	for _, name := range []string{workloadFile, dataFolder, sourceFolder} {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+	entries, _ := os.ReadDir(dir) // the probe below reports a folder that cannot be used
+	for _, entry := range entries {
+		if name := entry.Name(); ownName.MatchString(name) {
 			return fmt.Errorf("--capture: %s exists; remove the earlier capture, or name another folder", filepath.Join(dir, name))
 		}
 	}
@@ -82,9 +89,31 @@ func New(dir, program string) (*Recorder, error) {
 		if !errors.Is(err, fs.ErrExist) {
 			return r, err
 		}
-		r.dir = filepath.Join(dir, fmt.Sprint("process", n))
+		r.dir = processFolder(dir, n)
 	}
 }
+
+// Tidy removes the data of processes that ended with no workload, from a folder that passed Check before them.
+func Tidy(dir string) error {
+	for n, own := 2, dir; dir != ""; n, own = n+1, processFolder(dir, n) {
+		if _, err := os.Stat(filepath.Join(own, dataFolder)); err != nil {
+			break
+		}
+		if _, err := os.Stat(filepath.Join(own, workloadFile)); errors.Is(err, fs.ErrNotExist) {
+			if err := os.RemoveAll(filepath.Join(own, dataFolder)); err != nil {
+				return fmt.Errorf("--capture: %w", err)
+			}
+		}
+	}
+	return nil
+}
+
+func processFolder(dir string, number int) string {
+	return filepath.Join(dir, fmt.Sprint("process", number))
+}
+
+// Refuse gives a reason why the workload cannot be played as the program ran.
+func (r *Recorder) Refuse(why error) { r.err = cmp.Or(r.err, why) }
 
 // AddBuffer notes a buffer and its first contents.
 func (r *Recorder) AddBuffer(b *Buffer, contents []byte) {
@@ -142,9 +171,10 @@ type Launch struct {
 	kernel string // its name in the capture
 }
 
-// An Arg has one field set, or none for a null pointer.
+// An Arg has one kind of field set, or none for a null pointer.
 type Arg struct {
 	Value host.Arg
 	Pipe  string
+	Image *Image // with a Span
 	Span
 }

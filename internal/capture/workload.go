@@ -35,11 +35,8 @@ func (r *Recorder) Close() error {
 	r.nameSteps()
 	r.write(workloadFile, []byte(r.text()))
 	for _, s := range r.steps {
-		if s.Kind == Kernel && slices.ContainsFunc(s.Launch.Kernel.Params(), func(p host.Param) bool { return p.ImageType != "" }) {
-			r.err = cmp.Or(r.err, fmt.Errorf("kernel %s takes an image, which is not captured; add it to the workload by hand", s.usual()))
-		}
 		if s.Kind == Kernel && s.Launch.Indirect != nil {
-			r.err = cmp.Or(r.err, fmt.Errorf("kernel %s follows pointers that are stored in SVM, which a workload cannot hold", s.usual()))
+			r.Refuse(fmt.Errorf("kernel %s follows pointers that are stored in SVM, which a workload cannot hold", s.usual()))
 		}
 	}
 	if r.err == nil {
@@ -77,6 +74,11 @@ func (r *Recorder) chooseTypes() {
 	for _, s := range spans {
 		if b := s.Buffer; b != nil && (b.element.Size == 0 || (s.Offset|s.Size)%b.element.Size != 0) {
 			b.element = bytes
+		}
+	}
+	for _, b := range r.buffers {
+		if b.each, b.isImage = b.element.Size, b.Image != nil && b.Image.Pitches == nil; b.isImage {
+			b.each = b.Image.Format.PixelBytes()
 		}
 	}
 }
@@ -123,16 +125,24 @@ func (r *Recorder) text() string {
 			lines = append(lines, title+":", "  "+strings.Join(body, "\n  "))
 		}
 	}
-	var buffers, pipes, steps, usual []string
+	var buffers, images, pipes, steps, usual, imageNames []string
 	for _, b := range r.buffers {
-		f := fields{"type: " + b.element.Name, fmt.Sprint("count: ", b.Size/b.element.Size)}
+		f := fields{"type: " + b.element.Name, fmt.Sprint("count: ", b.Size/b.each)}
+		if b.isImage {
+			f = b.Image.fields()
+		}
 		f.addIf(b.file != "", "file", b.file)
 		f.addIf(b.OnHost, "start", "host")
 		if b.Bank != nil {
 			f.add("bank", *b.Bank)
 		}
-		buffers, usual = append(buffers, fmt.Sprint(b.Name, ": ", f)), append(usual, b.Name)
+		if line := fmt.Sprint(b.Name, ": ", f); b.isImage {
+			images, imageNames = append(images, line), append(imageNames, b.Name)
+		} else {
+			buffers, usual = append(buffers, line), append(usual, b.Name)
+		}
 	}
+	usual = append(usual, imageNames...)
 	for _, p := range r.pipes {
 		f := fields{fmt.Sprint("packets: ", p.Packets)}
 		f.addIf(p.Placement != "", "placement", p.Placement)
@@ -143,6 +153,7 @@ func (r *Recorder) text() string {
 		steps = append(steps, "- "+r.step(s).String())
 	}
 	section("buffers", buffers)
+	section("images", images)
 	section("pipes", pipes)
 	if !slices.Equal(r.layout, usual) || slices.ContainsFunc(r.pipes, func(p host.PipeSpec) bool { return p.Channel != nil }) {
 		lines = append(lines, "layout: "+list(r.layout, quote))
@@ -179,7 +190,7 @@ func (r *Recorder) step(s *Step) (f fields) {
 }
 
 func (s Span) fields(key string) fields {
-	f, each := fields{key + ": " + s.Buffer.Name}, s.Buffer.element.Size
+	f, each := fields{key + ": " + s.Buffer.Name}, s.Buffer.each
 	f.addIf(s.Offset != 0, "offset", s.Offset/each)
 	f.addIf(s.Offset+s.Size != s.Buffer.Size, "count", s.Size/each)
 	return f
@@ -203,16 +214,25 @@ func (a Arg) text(p host.Param) string {
 		return fmt.Sprintf("{local: %d}", v)
 	case host.Value:
 		return value(v, p)
+	case host.Sampler:
+		return samplerText(v)
 	}
 	switch {
 	case a.Pipe != "":
 		return quote(a.Pipe)
 	case a.Buffer == nil:
 		return "null"
-	case a.Size == a.Buffer.Size:
-		return a.Buffer.Name
+	case a.Image != nil:
+		return a.imageText()
 	}
-	return a.fields("buffer").String()
+	return a.Span.text()
+}
+
+func (s Span) text() string {
+	if s.Size == s.Buffer.Size {
+		return s.Buffer.Name
+	}
+	return s.fields("buffer").String()
 }
 
 // value is numbers where they give the same bits, and otherwise the bytes.
@@ -234,31 +254,4 @@ func value(data []byte, p host.Param) string {
 		return numbers[0]
 	}
 	return "[" + strings.Join(numbers, ", ") + "]"
-}
-
-// fold turns lines that repeat into loops, so that a long run makes a short file.
-func fold(lines []string) (folded []string) {
-	const longestBody, leastRepeats = 64, 3
-	for len(lines) > 0 {
-		body, repeats := 1, 1
-		for length := 1; length <= longestBody && length*leastRepeats <= len(lines); length++ {
-			n := 1
-			for (n+1)*length <= len(lines) && slices.Equal(lines[:length], lines[n*length:(n+1)*length]) {
-				n++
-			}
-			if n >= leastRepeats && n*length > body*repeats {
-				body, repeats = length, n
-			}
-		}
-		if repeats == 1 {
-			folded = append(folded, lines[0])
-		} else {
-			folded = append(folded, fmt.Sprint("- repeat: ", repeats), "  loop:")
-			for _, line := range lines[:body] {
-				folded = append(folded, "    "+line)
-			}
-		}
-		lines = lines[body*repeats:]
-	}
-	return folded
 }

@@ -23,6 +23,15 @@ func array[T any](a address, count int) []T {
 
 func (a address) bytes(count int) []byte { return array[byte](a, count) }
 
+// checked is bytes for a count that only the program vouches for. It fails before anything is
+// allocated to hold them, since running out of memory cannot be recovered from.
+func (a address) checked(count int) []byte {
+	if count != 0 {
+		probe(a, int(min(uint(count), hostBytes)))
+	}
+	return a.bytes(count)
+}
+
 func load[T any](a address) T { return *(*T)(a.pointer()) }
 
 // store does nothing with a null address, as for any optional result.

@@ -10,7 +10,6 @@ import (
 
 	"clsim/host"
 	"clsim/internal/icd/cl"
-	"clsim/internal/session"
 	"clsim/sim"
 )
 
@@ -40,6 +39,7 @@ type clock struct {
 	quietSince time.Time
 	quietPolls int
 	pollSpan   sim.Time
+	vainSince  time.Time // the first poll of a failed command since the last enqueue
 
 	gathering
 }
@@ -48,7 +48,7 @@ func (d *Driver) now() sim.Time {
 	if d.machine == nil {
 		return 0
 	}
-	return d.machine.Now()
+	return d.epoch + d.machine.Now()
 }
 
 func (d *Driver) announce() {
@@ -69,19 +69,19 @@ func (d *Driver) nap(most time.Duration) {
 
 // enqueued notes that the calling thread has given the machine something new.
 func (d *Driver) enqueued() {
-	d.quiet, d.pollSpan = nil, 0
+	d.quiet, d.pollSpan, d.vainSince = nil, 0, time.Time{}
 	d.noteEnqueue()
 	d.announce()
 }
 
-// await blocks the calling thread until the events have ended or the machine has failed.
+// await blocks the calling thread until the events have ended or their context is lost.
 func (d *Driver) await(events []*event) {
 	defer d.observed(events...)
 	done := func() bool {
 		for len(events) > 0 && events[0].ended() {
 			events = events[1:]
 		}
-		return len(events) == 0 || d.failure != nil
+		return len(events) == 0 || d.lost(events[0].context)
 	}
 	if done() {
 		return
@@ -131,7 +131,7 @@ func (d *Driver) step(span sim.Time, graces int) bool {
 // way for a call; a poll does not, so that its length never depends on another thread.
 func (d *Driver) advance(span sim.Time) {
 	d.progressed, d.simulating = false, true
-	err := d.machine.RunUntil(stdcontext.Background(), span, func() bool {
+	err := d.machine.RunUntil(d.running, span, func() bool {
 		return d.progressed || span == forever && d.entering.Load() > 0
 	})
 	d.simulating = false
@@ -141,6 +141,8 @@ func (d *Driver) advance(span sim.Time) {
 	failure, _ := errors.AsType[*host.Failure](err)
 	switch {
 	case err == nil:
+	case errors.Is(err, stdcontext.Canceled):
+		d.interrupted(err.Error())
 	case failure == nil:
 		d.fail(&host.Failure{Status: host.Limit, Message: err.Error()})
 	case failure.Status == host.Deadlock:
@@ -168,10 +170,10 @@ func (d *Driver) deadlock() {
 // poll lets some time pass for a program that asks how far a command has got.
 func (d *Driver) poll(e *event) {
 	defer d.observed(e)
-	if d.failure != nil && e.status < 0 {
-		d.pollAfterFailure()
+	if e.abandoned {
+		d.pollInVain(e)
 	}
-	if e.ended() || d.failure != nil || e.queue == nil && d.unfinished.count == 0 {
+	if e.ended() || d.lost(e.context) || e.queue == nil && d.unfinished.count == 0 {
 		return
 	}
 	defer d.block(e.ended)()
@@ -182,18 +184,7 @@ func (d *Driver) poll(e *event) {
 			graces = longGrace
 		}
 	}
-	for !e.ended() && d.failure == nil && !d.step(d.pollSpan, graces) {
+	for !e.ended() && !d.lost(e.context) && !d.step(d.pollSpan, graces) {
 	}
 	d.me().polling = !e.ended()
-}
-
-// pollAfterFailure ends a supervised program that polls for a success which cannot come.
-func (d *Driver) pollAfterFailure() {
-	if d.quietPolls++; d.quiet != d.failure {
-		d.quiet, d.quietSince, d.quietPolls = d.failure, time.Now(), 0
-	}
-	if d.quietPolls > pollsToBlock && time.Since(d.quietSince) > d.settings.Grace && d.settings.Supervised() {
-		d.say("the program still polls a command that has failed, and is stopped")
-		d.process.Exit(session.ExitFailed)
-	}
 }

@@ -7,25 +7,7 @@ import (
 
 	"clsim/host"
 	"clsim/internal/human"
-	"clsim/internal/icd/cl"
 )
-
-// fail ends the simulation for good, and with it every command that has not ended.
-func (d *Driver) fail(failure *host.Failure) {
-	if d.failure != nil {
-		return
-	}
-	d.failure = failure
-	if !d.settings.Supervised() {
-		d.say("%s", failure.Message)
-	}
-	d.leaveResult() // the program may not take the news well
-	for _, e := range d.unfinished.events() {
-		d.notify(e.context, failure.Message)
-		d.conclude(e, int32(cl.OUT_OF_RESOURCES))
-	}
-	d.announce()
-}
 
 func (d *Driver) warn(format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); !slices.Contains(d.warnings, text) {
@@ -39,25 +21,46 @@ func (d *Driver) Close() {
 	d.lock.Lock()
 	d.entering.Add(-1)
 	defer d.lock.Unlock()
-	if d.machine != nil {
-		d.leaveResult()
-	}
-}
-
-func (d *Driver) leaveResult() {
-	if d.closed {
-		return
+	if d.machine != nil && !d.closed {
+		d.leaveResult(nil)
 	}
 	d.closed = true
+}
+
+// leaveResult ends the result, the trace and the capture the first time. Later it only adds a warning.
+func (d *Driver) leaveResult(failure *host.Failure) {
 	defer func() {
 		if bug := recover(); bug != nil {
 			d.say("internal error while writing the result: %v; this is a bug in clsim", bug)
 		}
 	}()
+	if d.result == nil {
+		d.result, d.counted = d.collectResult(failure), d.unfinished.added
+		d.mishap = errors.Join(d.closeTrace(), d.capture.Close())
+		d.trace, d.capture = nil, nil
+	}
+	result := *d.result
+	result.Warnings = slices.Concat(result.Warnings, d.warnings)
+	if more := d.unfinished.added - d.counted; more > 0 {
+		text := fmt.Sprintf("the program went on after the failure with %s, which the result leaves out", human.Count(more, "command"))
+		if d.failed > 1 {
+			text += fmt.Sprintf("; they met %s, starting with: %s", human.Count(d.failed-1, "more failure"), d.second)
+		}
+		result.Warnings = append(result.Warnings, text)
+	}
+	if result.Warnings == nil {
+		result.Warnings = []string{}
+	}
+	if err := d.settings.End(&result, d.mishap); err != nil {
+		d.say("%v", err)
+	}
+}
+
+func (d *Driver) collectResult(failure *host.Failure) *host.Result {
 	result := d.machine.Result()
 	result.Summary.Status, result.Message = host.OK, "" // a machine may have been quiet for a while
-	if d.failure != nil {
-		result.Summary.Status, result.Message = d.failure.Status, d.failure.Message
+	if failure != nil {
+		result.Summary.Status, result.Message = failure.Status, failure.Message
 	} else if left := d.unfinished.count; left > 0 {
 		d.warn("the program ended without waiting for %s; simulated time passes only while it waits, as in clFinish",
 			human.Count(left, "command"))
@@ -71,13 +74,18 @@ func (d *Driver) leaveResult() {
 			result.Sources[line.File] = text
 		}
 	}
-	result.Warnings = append(result.Warnings, d.warnings...)
+	return result
+}
 
-	var traceErr error
-	if d.trace != nil {
-		traceErr = d.trace.Close()
+func (d *Driver) closeTrace() error {
+	if d.trace == nil {
+		return nil
 	}
-	if err := d.settings.End(result, errors.Join(traceErr, d.capture.Close())); err != nil {
-		d.say("%v", err)
+	if err := d.trace.Close(); err != nil {
+		return fmt.Errorf("--trace: %w", err)
 	}
+	for _, name := range d.trace.Unmatched() {
+		d.warn("--trace-names: nothing of the kinds traced is named %q", name)
+	}
+	return nil
 }

@@ -33,8 +33,10 @@ func (d *Driver) enqueue(q *queue, waits waitList, c command) error {
 	case slices.ContainsFunc(listed, func(e *event) bool { return e.context != q.context }),
 		slices.ContainsFunc(c.memories, func(m *memory) bool { return m.context != q.context }):
 		return cl.INVALID_CONTEXT
-	case d.failure != nil:
+	case d.lost(q.context):
 		return cl.OUT_OF_RESOURCES
+	case waits.eventTo != 0:
+		store(waits.eventTo, load[handle](waits.eventTo)) // a wrong pointer must fail before the machine has the command
 	}
 	e := &event{command: c, context: q.context, queue: q, status: cl.QUEUED, queuedAt: d.now(), listed: listed}
 	if waitsForAll := c.kind == cl.COMMAND_MARKER || c.kind == cl.COMMAND_BARRIER; waitsForAll && listed == nil && !q.inOrder() {
@@ -89,26 +91,31 @@ func (e *event) doomed() bool {
 }
 
 func (d *Driver) submit(e *event) (err error) {
-	q, model := e.queue, e.queue.model
-	others := e.listed
+	q, others := e.queue, e.listed
 	if !q.inOrder() {
 		others = slices.Concat(others, e.earlier)
-		if model, err = d.machine.NewQueue(q.device.name); err != nil {
+	}
+	if !q.inOrder() || q.machine != d.machine {
+		if q.model, err = d.machine.NewQueue(q.device.name); err != nil {
 			return err
 		}
+		q.machine = d.machine
 	}
 	var after []*host.Event
 	var steps []*capture.Step
 	for _, other := range others {
 		if other.timed != nil {
-			after, steps = append(after, other.timed), append(steps, other.step)
+			steps = append(steps, other.step)
+		}
+		if !other.ended() {
+			after = append(after, other.timed)
 		}
 	}
 	if e.actions == nil {
 		e.actions = []action{marking(nil)}
 	}
 	for _, a := range e.actions {
-		timed, err := a.submit(model, after)
+		timed, err := a.submit(q.model, after)
 		if err != nil {
 			e.timed = nil
 			return explained{cl.OUT_OF_RESOURCES, err}
@@ -123,13 +130,13 @@ func (d *Driver) submit(e *event) (err error) {
 				a.effect()
 			}
 			if a.wrote.whole != nil {
-				d.capture.Wrote(step, a.wrote.model().Bytes())
+				d.captureData(step, a.wrote)
 			}
 		})
 		e.first, e.timed, e.step = cmp.Or(e.first, timed), timed, step
 		after, steps = nil, []*capture.Step{step}
 	}
-	e.status = cl.SUBMITTED
+	e.status, e.epoch = cl.SUBMITTED, d.epoch
 	return nil
 }
 
@@ -147,9 +154,9 @@ func (d *Driver) watch(e *event) {
 // releaseFollowers submits what a user event has held up, in the order of enqueueing.
 func (d *Driver) releaseFollowers(user *event) {
 	ready := []*event{user}
-	for len(ready) > 0 && d.failure == nil {
+	for len(ready) > 0 {
 		e := ready[0]
-		if ready = ready[1:]; e != user {
+		if ready = ready[1:]; !e.ended() {
 			if !e.doomed() {
 				if err := d.submit(e); err != nil {
 					d.say("a command that waited for a user event has failed: %v", err)

@@ -11,6 +11,8 @@ type context struct {
 	devices      []*device
 	properties   []uint64
 	notify, data address
+	era          int
+	told         int // the number of the latest failure that it has heard of
 }
 
 func (d *Driver) createContext(properties address, count uint32, devicesAt, notify, data address) (*context, error) {
@@ -51,7 +53,7 @@ func (d *Driver) newContext(properties address, devices []*device, notify, data 
 	if err := d.powerOn(); err != nil {
 		return nil, explained{cl.DEVICE_NOT_AVAILABLE, err}
 	}
-	c := &context{properties: raw, notify: notify, data: data}
+	c := &context{properties: raw, notify: notify, data: data, era: d.era}
 	for _, dev := range devices {
 		if !c.has(dev) {
 			c.devices = append(c.devices, dev)
@@ -79,14 +81,14 @@ func (*Driver) getContextInfo(c *context, q query) error {
 	})
 }
 
-// notify tells a context's error callback of the machine's failure, once.
+// notify tells a context's error callback of the machine's failure, once for each.
 func (d *Driver) notify(c *context, message string) {
-	function := c.notify
-	if c.notify = 0; function == 0 {
+	if c.notify == 0 || c.told == d.failed {
 		return
 	}
-	if text := d.process.Allocate(len(message)+1); text != 0 {
+	c.told = d.failed
+	if text := d.process.Allocate(len(message) + 1); text != 0 {
 		copy(address(text).bytes(len(message)), message)
-		d.later(d.callback(function, text, 0, 0, uintptr(c.data)))
+		d.later(d.callback(c.notify, text, 0, 0, uintptr(c.data)))
 	}
 }

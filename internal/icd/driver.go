@@ -3,6 +3,7 @@
 package icd
 
 import (
+	stdcontext "context"
 	"errors"
 	"fmt"
 	"io"
@@ -41,7 +42,7 @@ type Process interface {
 	Exit(status int)
 }
 
-// A Driver is one platform, with one machine that all its contexts share. Any thread may use it.
+// A Driver is one platform, whose machine all its contexts share. Any thread may use it.
 type Driver struct {
 	process  Process
 	messages io.Writer
@@ -54,7 +55,9 @@ type Driver struct {
 	machine  *host.Machine
 	trace    *host.Trace
 	capture  *capture.Recorder
-	failure  *host.Failure // once it is set, nothing more runs
+	result   *host.Result // once it has been left
+	mishap   error        // of the trace or the capture
+	counted  int          // the commands that it covers
 	closed   bool
 
 	objects  map[handle]any
@@ -62,6 +65,7 @@ type Driver struct {
 	devices  []*device
 	shared   []*memory // the SVM allocations, by address
 	made     map[string]int
+	numbered int               // memories, so far
 	channels map[string]bool   // the names in use
 	sources  map[string]string // by file name
 	said     map[string]bool
@@ -69,6 +73,8 @@ type Driver struct {
 
 	clock
 	callbacks
+	failures
+	interrupter
 }
 
 // New makes a driver. It explains errors to messages. If it cannot read its settings, it says so
@@ -122,11 +128,21 @@ func (d *Driver) powerOn() (err error) {
 			return err
 		}
 	}
-	d.machine, err = host.NewMachine(d.hardware, host.Options{MaxCycles: s.MaxCycles, Printf: d.process, Trace: d.trace})
+	machine, err := d.newMachine()
 	if err == nil {
 		err = s.Begin()
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	if d.machine, d.running = machine, stdcontext.Background(); s.Supervised() {
+		d.watchForInterrupts()
+	}
+	return nil
+}
+
+func (d *Driver) newMachine() (*host.Machine, error) {
+	return host.NewMachine(d.hardware, host.Options{MaxCycles: d.settings.MaxCycles, Printf: d.process, Trace: d.trace})
 }
 
 // Call runs the function at that place in the dispatch table. Only as many arguments are read as it
@@ -145,6 +161,22 @@ func (d *Driver) Call(index int, args *[MaxArgs]uintptr) (result uintptr) {
 	d.awaitCallbacks()
 	d.lastCall = time.Now()
 	return b.result(args, value, err)
+}
+
+// ErrorArgs says how each function of the dispatch table reports an error: through the argument of that
+// index, by its result (-1), or not at all (-2).
+func (d *Driver) ErrorArgs() (places []int) {
+	for _, b := range d.entries {
+		switch {
+		case !b.hasError:
+			places = append(places, -2)
+		case !b.hasValue:
+			places = append(places, -1)
+		default:
+			places = append(places, b.args)
+		}
+	}
+	return places
 }
 
 // guard gives a function to defer, which keeps a panic or a wrong pointer from ending the program.

@@ -12,11 +12,14 @@ import (
 type event struct {
 	object
 	command
-	context  *context
-	queue    *queue // nil for a user event
-	serial   int    // among all commands
-	status   int32  // never RUNNING, which only the machine knows
-	queuedAt sim.Time
+	context   *context
+	queue     *queue // nil for a user event
+	serial    int    // among all commands
+	status    int32  // never RUNNING, which only the machine knows
+	queuedAt  sim.Time
+	epoch     sim.Time // of the machine that took it
+	abandoned bool     // it failed with the machine
+	vainPolls int      // since then
 
 	// Until it is submitted.
 	listed, earlier []*event // in its wait list, and before it on its queue
@@ -97,10 +100,10 @@ func (d *Driver) getEventProfilingInfo(e *event, q query) error {
 	_, _, end := e.timed.Times()
 	return q.from(answers{
 		cl.PROFILING_COMMAND_QUEUED:   nanoseconds(e.queuedAt),
-		cl.PROFILING_COMMAND_SUBMIT:   nanoseconds(submitted),
-		cl.PROFILING_COMMAND_START:    nanoseconds(max(start, submitted)),
-		cl.PROFILING_COMMAND_END:      nanoseconds(end),
-		cl.PROFILING_COMMAND_COMPLETE: nanoseconds(end),
+		cl.PROFILING_COMMAND_SUBMIT:   nanoseconds(e.epoch + submitted),
+		cl.PROFILING_COMMAND_START:    nanoseconds(e.epoch + max(start, submitted)),
+		cl.PROFILING_COMMAND_END:      nanoseconds(e.epoch + end),
+		cl.PROFILING_COMMAND_COMPLETE: nanoseconds(e.epoch + end),
 	})
 }
 
@@ -125,12 +128,17 @@ func (d *Driver) waitForEvents(count uint32, at address) error {
 	return d.awaitSuccess(events)
 }
 
-func (d *Driver) awaitSuccess(events []*event) error {
+func (d *Driver) awaitSuccess(events []*event) (err error) {
 	d.await(events)
-	if slices.ContainsFunc(events, func(e *event) bool { return e.status != cl.COMPLETE }) {
-		return cl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+	for _, e := range events {
+		if e.status != cl.COMPLETE {
+			err = cl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+		}
+		if e.abandoned {
+			e.queue.failed = false
+		}
 	}
-	return nil
+	return err
 }
 
 func (d *Driver) setEventCallback(e *event, status int32, function, data address) error {

@@ -54,11 +54,15 @@ func (d *Driver) noteEnqueue() {
 func (d *Driver) block(done func() bool) (unblock func()) {
 	t := d.me()
 	t.waiting, t.done = true, done
-	d.blocked++
+	if d.blocked++; d.blocked == 1 {
+		d.waitingSince.Store(new(time.Now()))
+	}
 	d.announce()
 	return func() {
 		t.waiting, t.done, t.polling = false, nil, false
-		d.blocked--
+		if d.blocked--; d.blocked == 0 {
+			d.waitingSince.Store(nil)
+		}
 		d.unsettled = d.unsettled || done()
 	}
 }

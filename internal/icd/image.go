@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"clsim/host"
+	"clsim/internal/capture"
 	"clsim/internal/icd/cl"
+	"clsim/internal/opencl/builtin/pixel"
 	"clsim/mem"
 )
 
@@ -46,6 +48,21 @@ func (i imageDesc) extents() (sizes, limits [3]int) {
 func (m *memory) desc() imageDesc {
 	s := m.image.Spec()
 	return imageDesc{kind: m.kind, width: s.Width, height: s.Height, depth: s.Depth, layers: s.Layers}
+}
+
+// view describes an image for a capture. It is nil for any other memory.
+func (m *memory) view() *capture.Image {
+	if m.image == nil {
+		return nil
+	}
+	spec := m.image.Spec()
+	sizes, _ := m.desc().extents()
+	shape, _, _ := pixel.ShapeOf("image" + spec.Type + "_t")
+	v := &capture.Image{Format: spec.Format, Size: sizes[:shape.Coordinates()]}
+	if m.size != sizes[0]*sizes[1]*sizes[2]*v.Format.PixelBytes() {
+		v.Pitches = []int{int(m.image.Offset(0, 1, 0)), int(m.image.Offset(0, 0, 1))}[:len(v.Size)-1]
+	}
+	return v
 }
 
 func codes(f host.ImageFormat) [2]uint32 {
@@ -126,18 +143,19 @@ func (d *Driver) newImage(c *context, flags uint64, format address, desc imageDe
 	case parent != nil && flags&hostStorage != 0:
 		return nil, cl.INVALID_VALUE
 	case parent != nil:
-		spec.Buffer = parent.model
+		spec.Buffer = parent.at(0, parent.size).model()
 	}
 	spec.Name = d.name("image")
 	image, err := d.machine.NewImage(spec)
 	if err != nil {
 		return nil, explained{cl.INVALID_IMAGE_DESCRIPTOR, err}
 	}
-	m := &memory{context: c, kind: desc.kind, flags: flags, image: image, format: codes(spec.Format), model: image.Buffer()}
-	if m.size = len(m.model.Bytes()); parent != nil {
+	m := &memory{context: c, kind: desc.kind, flags: flags, image: image, format: codes(spec.Format)}
+	if m.size = len(image.Buffer().Bytes()); parent != nil {
 		return d.part(m, parent, 0), nil
 	}
 	sizes, _ := desc.extents()
+	m.model = image.Buffer()
 	copy(m.model.Bytes(), data.bytes(int(image.Offset(sizes[0], sizes[1]-1, sizes[2]-1))))
 	return d.adopt(m, spec.Name, data, flags&bankFlags>>bankShift)
 }

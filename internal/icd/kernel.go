@@ -150,6 +150,7 @@ func (d *Driver) setKernelArgSVMPointer(k *kernel, index uint32, at address) err
 func (*Driver) setKernelExecInfo(k *kernel, name uint32, size int, value address) error {
 	switch {
 	case name == cl.KERNEL_EXEC_INFO_SVM_PTRS && size >= 0 && size%8 == 0 && (value != 0 || size == 0):
+		value.checked(size)
 		k.indirect = slices.Clone(array[address](value, size/8))
 	case name != cl.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM || size != 4 || value == 0:
 		return cl.INVALID_VALUE

@@ -83,7 +83,7 @@ func (d *Driver) launch(q *queue, k *kernel, kind uint32, l host.Launch, waits w
 			record.Args[i].Value = arg.value
 			continue
 		case m.image != nil:
-			l.Args[i], record.Args[i].Value = m.image, m.image
+			l.Args[i], record.Args[i] = m.image, capture.Arg{Image: m.view(), Span: m.at(0, m.size).record()}
 		case m.pipe != nil:
 			pipes[i], record.Args[i].Pipe = m.pipe, m.pipe.spec.Name
 		default:

@@ -29,10 +29,11 @@ type memory struct {
 	flags      uint64
 	properties []uint64
 	size       int
+	number     int // in the order of making
 
-	whole  *memory // itself, unless it is a part
-	origin int     // within the whole
-	model  *host.Buffer
+	whole  *memory         // itself, unless it is a part
+	origin int             // within the whole
+	model  *host.Buffer    // of the whole
 	record *capture.Buffer // of the whole
 
 	// window is where the host sees the contents while they are mapped. Those of an SVM allocation lie
@@ -44,6 +45,11 @@ type memory struct {
 	pipe   *pipe
 	image  *host.Image
 	format [2]uint32
+}
+
+func (d *Driver) number() int {
+	d.numbered++
+	return d.numbered
 }
 
 func checkFlags(flags uint64, hostData address) error {
@@ -81,6 +87,9 @@ func (d *Driver) createBufferWithProperties(c *context, properties address, flag
 		}
 		return d.part(m, shared, int(hostData-shared.window)), nil
 	}
+	if hostData != 0 {
+		probe(hostData, size)
+	}
 	name := d.name("buffer")
 	if m.model, err = d.machine.NewBuffer(name, mem.Bytes(size)); err != nil {
 		return nil, explained{cl.MEM_OBJECT_ALLOCATION_FAILURE, err}
@@ -91,7 +100,7 @@ func (d *Driver) createBufferWithProperties(c *context, properties address, flag
 
 // adopt makes an object of memory that the machine has just allocated and that has its first contents.
 func (d *Driver) adopt(m *memory, name string, hostData address, bank uint64) (*memory, error) {
-	m.whole, m.record = m, &capture.Buffer{Name: name, Size: m.size}
+	m.whole, m.record, m.number = m, &capture.Buffer{Name: name, Size: m.size, Image: m.view()}, d.number()
 	if err := d.pin(m, bank); err != nil {
 		m.model.Release()
 		return nil, explained{cl.MEM_OBJECT_ALLOCATION_FAILURE, err}
@@ -160,7 +169,7 @@ func (d *Driver) createSubBuffer(whole *memory, flags uint64, how uint32, region
 
 // part makes m a window on its parent.
 func (d *Driver) part(m, parent *memory, origin int) *memory {
-	m.whole, m.origin, m.model = parent.whole, parent.origin+origin, parent.at(origin, m.size).model()
+	m.whole, m.origin, m.number = parent.whole, parent.origin+origin, d.number()
 	d.register(m, nil, parent, m.context)
 	return m
 }

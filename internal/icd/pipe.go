@@ -9,9 +9,10 @@ import (
 
 // A pipe is made in the machine by the first launch to take it, whose device it then belongs to.
 type pipe struct {
-	spec  host.PipeSpec
-	asked int // the packets that the program asked for
-	model *host.Pipe
+	spec    host.PipeSpec
+	asked   int // the packets that the program asked for
+	model   *host.Pipe
+	machine *host.Machine // the model's
 }
 
 func (d *Driver) createPipe(c *context, flags uint64, packetBytes, packets uint32, properties address) (*memory, error) {
@@ -53,7 +54,7 @@ func (*Driver) getPipeInfo(m *memory, q query) error {
 
 // buildPipe makes the pipe in the machine, as the settings have it, unless that has been done.
 func (d *Driver) buildPipe(p *pipe, dev *device) error {
-	if p.model != nil {
+	if p.machine == d.machine {
 		return nil
 	}
 	spec, err := d.settings.Pipes.Apply(p.spec)
@@ -63,6 +64,7 @@ func (d *Driver) buildPipe(p *pipe, dev *device) error {
 	if err != nil {
 		return explained{cl.MEM_OBJECT_ALLOCATION_FAILURE, err}
 	}
+	p.machine = d.machine
 	d.capture.AddPipe(spec)
 	return nil
 }

@@ -42,7 +42,7 @@ func (d *Driver) createProgramWithSource(c *context, count uint32, texts, length
 		if lengths == 0 || array[int](lengths, i+1)[i] == 0 {
 			source.WriteString(part.text())
 		} else {
-			source.Write(part.bytes(array[int](lengths, i+1)[i]))
+			source.Write(part.checked(array[int](lengths, i+1)[i]))
 		}
 	}
 	p := d.newProgram(c, c.devices)
@@ -77,7 +77,7 @@ func (d *Driver) createProgramWithBinary(c *context, count uint32, devicesAt, le
 		status, size := cl.Error(0), array[int](lengths, i+1)[i]
 		if at == 0 || size < 1 {
 			status, err = cl.INVALID_VALUE, cl.INVALID_VALUE
-		} else if binary = d.readBinary(at.bytes(size)); binary == nil {
+		} else if binary = d.readBinary(at.checked(size)); binary == nil {
 			status, err = cl.INVALID_BINARY, explain(cl.INVALID_BINARY,
 				"this binary is not clsim's; to use its source in its place, give clsim exec --program FILE.cl")
 		}
@@ -114,6 +114,10 @@ func (d *Driver) createProgramWithBuiltInKernels(c *context, count uint32, devic
 		return nil, err
 	}
 	return nil, cl.INVALID_VALUE // no device has any
+}
+
+func (*Driver) createProgramWithIL(*context, address, int) (*program, error) {
+	return nil, explain(cl.INVALID_OPERATION, "clsim takes no SPIR-V; give it the source")
 }
 
 func (*Driver) getProgramInfo(p *program, q query) error {

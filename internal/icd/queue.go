@@ -15,6 +15,8 @@ type queue struct {
 	flags      uint64
 	properties []uint64
 	model      *host.Queue
+	machine    *host.Machine // the model's
+	failed     bool          // a command has failed with the machine, and no wait has said so
 
 	unfinished backlog
 	// gate is what every later command waits for: the last command, or out of order the last barrier.
@@ -30,11 +32,7 @@ func (d *Driver) createCommandQueue(c *context, dev *device, flags uint64) (*que
 	case flags&^hostQueueProperties != 0:
 		return nil, cl.INVALID_VALUE
 	}
-	model, err := d.machine.NewQueue(dev.name)
-	if err != nil {
-		return nil, err
-	}
-	q := &queue{context: c, device: dev, name: d.name("queue"), flags: flags, model: model}
+	q := &queue{context: c, device: dev, name: d.name("queue"), flags: flags}
 	d.queues++
 	d.register(q, func() { d.queues-- }, c)
 	return q, nil
@@ -73,12 +71,17 @@ func (*Driver) getCommandQueueInfo(q *queue, ask query) error {
 	})
 }
 
+func (*Driver) setDefaultDeviceCommandQueue(*context, *device, *queue) error {
+	return cl.INVALID_OPERATION
+}
+
 // flush has nothing to do: a command goes to the machine when it is enqueued.
 func (*Driver) flush(*queue) error { return nil }
 
 func (d *Driver) finish(q *queue) error {
 	tails := d.capture.Tails(q.name)
-	if d.await(q.unfinished.events()); d.failure != nil {
+	if d.await(q.unfinished.events()); q.failed || d.lost(q.context) {
+		q.failed = false
 		return cl.OUT_OF_RESOURCES
 	}
 	d.capture.Awaited(tails...)

@@ -2,6 +2,7 @@ package icd
 
 import (
 	"cmp"
+	"fmt"
 	"math/bits"
 	"slices"
 
@@ -18,7 +19,7 @@ func (d *Driver) svmAlloc(h handle, flags uint64, size int, align uint32) addres
 		bits.OnesCount32(align) > 1 || align > pageBytes {
 		return 0
 	}
-	m := &memory{context: c, kind: cl.MEM_OBJECT_BUFFER, flags: flags, size: size, shared: true}
+	m := &memory{context: c, kind: cl.MEM_OBJECT_BUFFER, flags: flags, size: size, shared: true, number: d.number()}
 	name := d.name("svm")
 	if m.window = address(d.process.Allocate(size + pageBytes)); m.window == 0 {
 		return 0
@@ -66,9 +67,23 @@ func (d *Driver) sharedSpan(at address, size int) (span, error) {
 	return m.at(int(at-m.window), size), nil
 }
 
+// captureData records what a step has brought from the host.
+func (d *Driver) captureData(step *capture.Step, s span) {
+	if d.capture == nil {
+		return
+	}
+	d.capture.Wrote(step, s.model().Bytes())
+	for at := (s.window() + 7) &^ 7; s.whole.shared && at+8 <= s.window()+address(s.size); at += 8 {
+		if d.sharedAt(load[address](at)) != nil {
+			d.capture.Refuse(fmt.Errorf("the program stored a pointer in %s, which a workload cannot hold", s.whole.record.Name))
+			return
+		}
+	}
+}
+
 // svmFree lets the commands that use the memory end first, which the standard leaves to the program.
-func (d *Driver) svmFree(_ handle, at address) {
-	if m := d.sharedAt(at); m != nil && m.window == at {
+func (d *Driver) svmFree(h handle, at address) {
+	if m := d.sharedAt(at); m != nil && m.window == at && m.context.handle == h {
 		d.shared = slices.DeleteFunc(d.shared, func(other *memory) bool { return other == m })
 		m.references--
 		d.collect(&m.object)
@@ -82,7 +97,7 @@ func (d *Driver) enqueueSVMFree(q *queue, count uint32, pointersAt, function, da
 	pointers := slices.Clone(array[address](pointersAt, int(count)))
 	free := func() {
 		for _, at := range pointers {
-			d.svmFree(0, at)
+			d.svmFree(q.context.handle, at)
 		}
 	}
 	if function != 0 {

@@ -30,8 +30,9 @@ const (
 	ExitFailed = 3
 
 	// format changes with the files, so that a driver from another release is caught.
-	format       = 1
-	settingsFile = "settings.json"
+	format        = 2
+	settingsFile  = "settings.json"
+	interruptFile = "interrupt"
 )
 
 // Settings are how the driver is to run. Paths are absolute, since the program may change its folder.
@@ -75,10 +76,21 @@ func Load() (*Settings, error) {
 // Supervised reports that clsim exec is there to show the result.
 func (s *Settings) Supervised() bool { return s.folder != "" }
 
+// Interrupt tells the drivers of the folder that Ctrl-C has just been pressed.
+func Interrupt(folder string) error {
+	return jsonfile.Write(filepath.Join(folder, interruptFile), time.Now())
+}
+
+// Interrupted is when that last was, if ever.
+func (s *Settings) Interrupted() (at time.Time) {
+	_ = jsonfile.Read(filepath.Join(s.folder, interruptFile), &at) // mostly there is no such file
+	return at
+}
+
 // A Report is what one process leaves. It has no result if the process was cut short.
 type Report struct {
 	Result *host.Result
-	Mishap string // why the trace or the capture could not be written
+	Mishap string // why the trace or the capture could not be written, or where Ctrl-C stopped the machine
 }
 
 func reportPath(folder string, number int) string {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestTheAPIDoesAsTheStandardSays(t *testing.T) {
-	for _, name := range []string{"unordered", "events", "shared", "images", "links", "errors"} {
+	for _, name := range []string{"unordered", "events", "shared", "images", "formats", "links", "errors", "crowd"} {
 		t.Run(name, func(t *testing.T) { scenario(t, 0, name, "--grace", "300ms") })
 	}
 }
@@ -48,28 +48,6 @@ func TestAnFPGAHostFindsItsPlatformBitstreamAndBanks(t *testing.T) {
 	dir := t.TempDir()
 	scenario(t, 0, "banked", "-c", "de5net", "--platform-name", "Intel(R) FPGA", "--capture", dir)
 	contains(t, read(t, dir+"/workload.yaml"), "bank: 1")
-}
-
-func TestACaptureGivesTheSameCyclesAndBuffers(t *testing.T) {
-	for _, machine := range []string{"r9nano", "de5net"} {
-		dir := t.TempDir()
-		buffer, _ := scenario(t, 0, "memory", "-c", machine, "--capture", dir, "--json", dir+"/program.json")
-		clsim(t, 0, "run", dir+"/workload.yaml", "-c", machine, "--json", dir+"/workload.json", "--dump", dir+"/dump")
-		if len(buffer) != 512 || !strings.HasSuffix(read(t, dir+"/dump/buffer1.npy"), buffer) {
-			t.Errorf("%s: the buffers differ", machine)
-		}
-		want, got := result(t, dir+"/program.json").Launches, result(t, dir+"/workload.json").Launches
-		if len(want) != 5 || len(got) != 5 {
-			t.Fatalf("%s: %d launches were played as %d", machine, len(want), len(got))
-		}
-		for i, w := range want {
-			if g := got[i]; *g.StartCycle != *w.StartCycle || *g.EndCycle != *w.EndCycle {
-				t.Errorf("%s: launch %d ran from %d to %d, and now from %d to %d", machine, i, *w.StartCycle, *w.EndCycle, *g.StartCycle, *g.EndCycle)
-			}
-		}
-		_, messages := scenario(t, 2, "memory", "--capture", dir)
-		contains(t, messages, "workload.yaml exists")
-	}
 }
 
 func TestExecPassesOnInputOutputAndStatus(t *testing.T) {

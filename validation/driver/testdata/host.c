@@ -2,9 +2,11 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define IS(got, want) do { long g = (long)(got); if (g != (long)(want)) { printf("line %d: %s is %ld\n", __LINE__, #got, g); exit(9); } } while (0)
@@ -144,6 +146,49 @@ static void images(void) {
     OK(memcmp(got, (int[]){9, 2, 9, 4}, 16));
 }
 
+// Images of their own memory, with and without gaps, and one over part of a buffer.
+static void pictures(void) {
+    cl_image_format format = {CL_R, CL_SIGNED_INT32};
+    cl_mem plain = clCreateImage(context, 0, &format, &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 2, 2}, NULL, NULL);
+    cl_mem gapped = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 2, 2, .image_row_pitch = 12}, (int[]){1, 2, 0, 3, 4, 0}, NULL);
+    cl_mem whole = clCreateBuffer(context, 0, 256, NULL, NULL);
+    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){128, 128}, NULL);
+    cl_mem over = clCreateImage(context, 0, &format, &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 2, 2, .image_row_pitch = 16, .buffer = part}, NULL, NULL);
+    cl_sampler s = clCreateSamplerWithProperties(context, (cl_ulong[]){CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_REPEAT, 0}, NULL);
+    cl_mem route[] = {gapped, plain, over};
+    for (int i = 0; i < 2; i++) {
+        cl_kernel k = kernel("turn", &route[i], (cl_mem *)&s);
+        OK(clSetKernelArg(k, 2, 8, &route[i + 1]));
+        OK(clEnqueueNDRangeKernel(b, k, 2, NULL, (size_t[]){2, 2}, NULL, NONE));
+        OK(clEnqueueFillImage(b, plain, (int[]){7, 0, 0, 0}, (size_t[]){1, 1, 0}, (size_t[]){1, 1, 1}, NONE));
+    }
+    int values[64];
+    OK(clEnqueueReadBuffer(b, whole, CL_TRUE, 0, sizeof values, values, NONE));
+    OK(memcmp(values + 32, (int[]){100, 200, 0, 0, 70, 400}, 24));
+    fwrite(values, 1, sizeof values, stdout);
+}
+
+// Those of the specification's tables for OpenCL 2.0, which hold those of the other versions.
+static void formats(void) {
+    cl_image_format wanted[40] = {{CL_BGRA, CL_UNORM_INT8}, {CL_sRGBA, CL_UNORM_INT8}}, got[200];
+    cl_uint n = 2, count;
+    for (int order = 0; order < 3; order++)
+        for (int type = 0; type < 12; type++)
+            wanted[n++] = (cl_image_format){(int[]){CL_R, CL_RG, CL_RGBA}[order], (int[]){CL_UNORM_INT8, CL_UNORM_INT16, CL_SNORM_INT8, CL_SNORM_INT16, CL_SIGNED_INT8,
+                CL_SIGNED_INT16, CL_SIGNED_INT32, CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32, CL_HALF_FLOAT, CL_FLOAT}[type]};
+    wanted[n] = (cl_image_format){CL_DEPTH, CL_UNORM_INT16}, wanted[n + 1] = (cl_image_format){CL_DEPTH, CL_FLOAT};
+    for (cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D; type <= CL_MEM_OBJECT_IMAGE1D_BUFFER; type++) {
+        OK(clGetSupportedImageFormats(context, CL_MEM_KERNEL_READ_AND_WRITE, type, 200, got, &count));
+        cl_image_desc desc = {type, 1, 1, 1, 1, .buffer = type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? clCreateBuffer(context, 0, 16, NULL, NULL) : NULL};
+        for (int i = 0; i < n + 2 * (type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY); i++) {
+            int listed = 0;
+            for (int j = 0; j < count; j++) listed += !memcmp(&got[j], &wanted[i], sizeof *got);
+            IS(listed, 1);
+            IS(!clCreateImage(context, 0, &wanted[i], &desc, NULL, NULL), 0);
+        }
+    }
+}
+
 static cl_program text(const char *source) { return clCreateProgramWithSource(context, 1, &source, NULL, NULL); }
 static void links(void) {
     cl_program header = text("int six(void);"), parts[] = {text("#include \"h/six.h\"\nkernel void k(global int *x) { *x = six(); }"), text("int six(void) { return 6; }")};
@@ -174,6 +219,21 @@ static void errors(void) {
     IS(clEnqueueReadBuffer(a, out, CL_TRUE, 0, 4, (void *)0x10000, NONE), CL_INVALID_VALUE);
     IS(clEnqueueReadBuffer(a, out, CL_TRUE, 0, 4, &v, 1, NULL, NULL), CL_INVALID_EVENT_WAIT_LIST);
     IS(clEnqueueNDRangeKernel(a, kernel("apply", &out, NULL), 1, NULL, &one, NULL, NONE), CL_INVALID_KERNEL_ARGS);
+    FAILS(clCreateProgramWithSource(context, 1, (const char *[]){"x"}, (size_t[]){1ul << 45}, &err), CL_INVALID_VALUE);
+    IS(clEnqueueFillBuffer(b, out, &(int){1}, 4, 0, 4, 0, NULL, (cl_event *)0x10000), CL_INVALID_VALUE);
+    cl_event gone = clCreateUserEvent(context, NULL);
+    OK(clReleaseEvent(gone));
+    for (int i = 0; i < 3; i++) {
+        void *wrong = (void *[]){NULL, a, gone}[i];
+        IS(clEnqueueMarkerWithWaitList(a, 1, (cl_event *)&wrong, NULL), CL_INVALID_EVENT_WAIT_LIST);
+        IS(clEnqueueMigrateMemObjects(a, 1, (cl_mem *)&wrong, 0, NONE), CL_INVALID_MEM_OBJECT);
+        IS(clSetKernelArg(kernel("produce", NULL, NULL), 0, 8, &wrong), CL_INVALID_MEM_OBJECT);
+        IS(clSetKernelArg(kernel("look", NULL, NULL), 1, 8, &wrong), CL_INVALID_SAMPLER);
+        IS(clWaitForEvents(1, (cl_event *)&wrong), CL_INVALID_EVENT);
+        IS(clBuildProgram(program, 1, (cl_device_id *)&wrong, NULL, NULL, NULL), CL_INVALID_DEVICE);
+        FAILS(clCreateContext(NULL, 1, (cl_device_id *)&wrong, NULL, NULL, &err), CL_INVALID_DEVICE);
+        FAILS(clLinkProgram(context, NONE, 1, (cl_program *)&wrong, NULL, NULL, &err), CL_INVALID_PROGRAM);
+    }
     IS(fetch(out, 0), 0);
     OK(clReleaseMemObject(out));
     IS(clReleaseMemObject(out), CL_INVALID_MEM_OBJECT);
@@ -190,16 +250,116 @@ static void banked(void) {
     IS(fetch(out, 0), 4950);
 }
 
+static void relay(void) { pipe_of(64); produce(a); consume(b); IS(fetch(out, 0), 4950); OK(clFinish(a)); }
+
+static void change(cl_command_queue q, cl_mem x, size_t items, cl_event *event) {
+    cl_kernel k = kernel("apply", &x, NULL);
+    OK(clSetKernelArg(k, 1, 8, (int[]){1, 1}));
+    OK(clEnqueueNDRangeKernel(q, k, 1, NULL, &items, NULL, 0, NULL, event));
+    OK(clReleaseKernel(k));
+}
+static void faults(void) {
+    cl_event before, broken, after;
+    cl_mem x = clCreateBuffer(context, 0, 4, NULL, NULL), small = clCreateBuffer(context, 0, 4, NULL, NULL);
+    cl_mem image = clCreateImage(context, 0, &(cl_image_format){CL_R, CL_SIGNED_INT32}, &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 1, 1, .buffer = x}, NULL, NULL);
+    cl_sampler s = clCreateSamplerWithProperties(context, (cl_ulong[]){CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP_TO_EDGE, 0}, NULL);
+    void **node = clSVMAlloc(context, 0, 16, 0);
+    OK(clEnqueueSVMMemcpy(a, CL_TRUE, node, (void *[]){NULL, (void *)5}, 16, NONE));
+    relay();
+    for (int round = 1; round <= 2; round++) {
+        change(a, x, 1, &before);
+        change(a, small, 2, &broken);
+        IS(clFinish(a), CL_OUT_OF_RESOURCES);
+        IS(state(broken) < 0, 1);
+        OK(clFinish(a));
+        IS(clEnqueueReadBuffer(b, x, CL_TRUE, 0, 4, &err, 1, &broken, NULL), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        cl_kernel k = kernel("look", &image, (cl_mem *)&s);
+        OK(clSetKernelArg(k, 2, 8, &out));
+        OK(clEnqueueNDRangeKernel(b, k, 1, NULL, &one, NULL, 1, &before, &after));
+        IS(fetch(out, 0), round);
+        IS(when(after, CL_PROFILING_COMMAND_START) > when(before, CL_PROFILING_COMMAND_END), 1);
+        OK(clSetKernelArgSVMPointer(k = kernel("walk", NULL, &out), 0, node));
+        OK(clEnqueueNDRangeKernel(b, k, 1, NULL, &one, NULL, NONE));
+        IS(fetch(out, 0), 5);
+        produce(a);
+        consume(b);
+        IS(fetch(out, 0), 4950);
+    }
+    puts("went on");
+}
+
+static void begin(void);
+static void afresh(void) {
+    stuck();
+    IS(clEnqueueFillBuffer(b, out, &(int){1}, 4, 0, 4, NONE), CL_OUT_OF_RESOURCES);
+    begin();
+    relay();
+    puts("went on");
+}
+
+static int ended;
+static void count_end(cl_event e, cl_int status, void *data) { __atomic_add_fetch(&ended, 1, __ATOMIC_SEQ_CST); }
+static void *crowded(void *number) {
+    cl_command_queue q = (long)number % 4 ? queue(0) : a;
+    cl_mem x = clCreateBuffer(context, 0, 256, NULL, NULL);
+    for (int i = 1; i <= 20; i++) {
+        cl_event e;
+        change(q, x, 64, &e);
+        OK(clSetEventCallback(e, CL_COMPLETE, count_end, NULL));
+        if (i % 2) OK(clWaitForEvents(1, &e));
+        while (state(e) != CL_COMPLETE) {}
+        OK(clReleaseEvent(e));
+        IS(fetch(x, 63), i);
+    }
+    OK(clReleaseMemObject(x));
+    return NULL;
+}
+static void crowd(void) {
+    pthread_t t[16];
+    for (long i = 0; i < 16; i++) pthread_create(&t[i], NULL, crowded, (void *)i);
+    for (int i = 0; i < 16; i++) pthread_join(t[i], NULL);
+    while (__atomic_load_n(&ended, __ATOMIC_SEQ_CST) != 16 * 20) usleep(1000);
+}
+
+static void forks(void) {
+    int status;
+    if (!fork()) {
+        FAILS(clCreateBuffer(context, 0, 4, NULL, &err), CL_INVALID_OPERATION);
+        IS(clFinish(a), CL_INVALID_OPERATION);
+        exit(0);
+    }
+    wait(&status);
+    OK(status);
+    relay();
+}
+static void crashes(void) { relay(); *(volatile int *)0 = 0; }
+
+// It says when it is about to wait, and goes on saying so.
+static void *announce(void *unused) { for (;; usleep(50000)) puts("waiting"), fflush(stdout); }
+static void endless(void) {
+    pthread_t t;
+    OK(clEnqueueNDRangeKernel(a, kernel("spin", &out, NULL), 1, NULL, &one, NULL, NONE));
+    pthread_create(&t, NULL, announce, NULL);
+    IS(clFinish(a), CL_OUT_OF_RESOURCES);
+}
+static void ignore(int signal) {}
+static void catches(void) { sigaction(SIGINT, &(struct sigaction){.sa_handler = ignore}, NULL); endless(); }
+
 // The program loads a bitstream, so --program must give its kernels.
-int main(int argc, char **argv) {
-    OK(clGetPlatformIDs(1, &platform, NULL));
-    OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+static void begin(void) {
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     program = clCreateProgramWithBinary(context, 1, &device, &one, (const unsigned char *[]){(unsigned char *)"?"}, NULL, NULL);
     OK(clBuildProgram(program, NONE, NULL, NULL));
     a = queue(0), b = queue(0), out = clCreateBuffer(context, 0, 8, NULL, NULL);
+}
+
+int main(int argc, char **argv) {
+    OK(clGetPlatformIDs(1, &platform, NULL));
+    OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    begin();
 #define CASE(f) if (!strcmp(argv[1], #f)) return f(), 0;
     CASE(overlap) CASE(patient) CASE(flushed) CASE(stuck) CASE(polls) CASE(unordered) CASE(events) CASE(memory)
-    CASE(shared) CASE(images) CASE(links) CASE(errors) CASE(banked)
+    CASE(shared) CASE(images) CASE(links) CASE(errors) CASE(banked) CASE(pictures) CASE(formats) CASE(relay)
+    CASE(faults) CASE(afresh) CASE(crowd) CASE(forks) CASE(crashes) CASE(endless) CASE(catches)
     return 8;
 }
