@@ -7,7 +7,7 @@ import (
 	akita "github.com/sarchlab/akita/v3/sim"
 )
 
-// A Waker is something that a domain wakes at a cycle it asked for. A wake-up cannot be
+// A Waker is something that a domain wakes at a cycle it asked for. A single wake-up cannot be
 // withdrawn, so a Waker that changes its plans must tolerate a needless one.
 type Waker interface{ Wake() }
 

@@ -205,3 +205,18 @@ func BenchmarkWakeUp(b *testing.B) {
 	d.Schedule(0, again)
 	e.Run()
 }
+
+func TestWithdrawnWakeUpsAreToldInOrderAndNeverCome(t *testing.T) {
+	e := NewEngine()
+	d := e.NewDomain("Clock", 1e9)
+	var woken, told []int
+	for i, at := range []Cycle{9000, 7, 3, 7, 5000, 9000} {
+		d.Schedule(at, WakeFunc(func() { woken = append(woken, i) }))
+	}
+	d.Withdraw(func(at Cycle, who Waker) { who.Wake(); told = append(told, int(at)) })
+	idle := e.Idle()
+	e.Run()
+	if !idle || !slices.Equal(woken, []int{2, 1, 3, 4, 0, 5}) || !slices.Equal(told, []int{3, 7, 7, 5000, 9000, 9000}) {
+		t.Errorf("told of %v at %v; idle: %v", woken, told, idle)
+	}
+}
