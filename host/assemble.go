@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"clsim/configs"
+	"clsim/internal/device"
 	"clsim/internal/traces"
 	"clsim/mem"
 	"clsim/mem/cache"
@@ -78,6 +79,9 @@ func (m *Machine) assemble() error {
 	for i, p := range m.devices {
 		p.domain = m.engine.NewDomain(fmt.Sprintf("Device[%d]", i), p.clock)
 		p.model = p.build(system)
+		if !slices.ContainsFunc(p.caches, func(i int) bool { return !hw.Caches[i].Params.Private }) {
+			p.sprinter, _ = p.model.(device.Sprinter)
+		}
 		if m.tracer != nil && m.tracer.Wants(traces.Group) {
 			p.domain.AcceptHook(groupHook{m.tracer, p})
 		}

@@ -29,6 +29,7 @@ type processor struct {
 
 	domain      *sim.Domain
 	model       device.Device
+	sprinter    device.Sprinter // nil if the model is none, or shares a cache, whose work it cannot foresee
 	commands    *sim.Link[*Event]
 	completions *sim.Link[completion]
 	last        *Event              // launch

@@ -37,12 +37,12 @@ func newSampler(t *tracer, options TraceOptions) sampler {
 func (m *Machine) runUntil(last sim.Time) {
 	m.paused = false
 	for t := m.tracer; t != nil && t.sampler.next <= last; {
-		if m.engine.RunUntil(t.sampler.next); m.paused || m.engine.Idle() {
+		if m.runEngine(t.sampler.next); m.paused || m.engine.Idle() {
 			return
 		}
 		t.sampler.sample(t.sampler.next)
 	}
-	m.engine.RunUntil(last)
+	m.runEngine(last)
 }
 
 func (m *Machine) pause() {

@@ -11,8 +11,9 @@ import (
 // An action is a pipeline.Action in one compute unit.
 type action struct {
 	pipeline.Action
-	line int32
-	port *port
+	station *station
+	line    int32
+	port    *port
 
 	// Of a pipe call.
 	fifo    *pipes.End // if it is a plain read or write of a FIFO that is known in advance
@@ -21,11 +22,13 @@ type action struct {
 	failure failure
 	polled  []failure // by handle, for a non-blocking call that picks its pipe at run time
 	steps   *steppedCall
+
+	part
 }
 
-func (b *body) newAction(code *pipeline.Action) action {
-	l := b.launch
-	a := action{Action: *code, line: l.places.Number(code.Pos)}
+func (a *action) init(s *station, code *pipeline.Action) {
+	b, l := s.body, s.body.launch
+	*a = action{Action: *code, station: s, line: l.places.Number(code.Pos)}
 	if a.Unit >= 0 {
 		if a.port = &b.ports[a.Unit]; a.port.account == nil {
 			a.port.account = l.ledger.Account(a.line)
@@ -43,15 +46,17 @@ func (b *body) newAction(code *pipeline.Action) action {
 			a.fifo = l.Pipes[a.Handle]
 		}
 	}
-	return a
 }
 
 // act does an iteration's actions, or the rest of them, and reports whether all are done.
 func (s *station) act(t *token, now sim.Cycle) bool {
-	i, frame := 0, t.frame
+	i, frame, scout := 0, t.frame, &s.fpga.scout
 	if s.current != nil {
 		if !s.perform(&s.actions[s.action], t, now) {
 			return false
+		}
+		if scout.noting {
+			scout.note(&s.actions[s.action], t, now)
 		}
 		s.body.meter.add(s.stalled, -1, now)
 		i, s.current, s.stalled = s.action+1, nil, occupied
@@ -69,12 +74,16 @@ func (s *station) act(t *token, now sim.Cycle) bool {
 			s.current, s.action = t, i
 			return false
 		}
+		if scout.noting {
+			scout.note(a, t, now)
+		}
 	}
 	return true
 }
 
 // stall notes why an action cannot finish, and gives that action its result.
 func (s *station) stall(a *action, why state, now sim.Cycle) bool {
+	s.fpga.memoryStalls += int64(count(why == onMemory))
 	if m := &s.body.meter; s.stalled != why {
 		if s.stalled != occupied {
 			m.add(s.stalled, -1, now)

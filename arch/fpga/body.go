@@ -36,6 +36,8 @@ type body struct {
 	ports    []port
 	spare    []*token
 	meter    meter
+	sheet    *sheet // nil before its first replay
+	noted    int64  // the meter's iterations when the scout's period began
 
 	// A loop is entered from a station of the body around, and left for the one after it.
 	entry *station

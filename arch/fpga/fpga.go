@@ -43,6 +43,11 @@ type fpga struct {
 	watchdog device.Watchdog
 	moves    uint64 // launches and work-groups started or ended
 	busy     bool   // since the last Quiet, an iteration that is not stuck has moved
+
+	scout        scout
+	replaying    replay
+	outbox       outbox
+	memoryStalls int64
 }
 
 type design struct {
@@ -52,7 +57,10 @@ type design struct {
 
 // New builds an FPGA. Its load and store units use direct, or a cache of their own from cached.
 func New(p Params, domain *sim.Domain, direct mem.Port, cached func() mem.Port) device.Device {
-	return &fpga{p: p, domain: domain, direct: direct, cached: cached, schedules: map[design]*pipeline.Schedule{}}
+	return &fpga{
+		p: p, domain: domain, direct: direct, cached: cached, schedules: map[design]*pipeline.Schedule{},
+		outbox: outbox{domain: domain},
+	}
 }
 
 func (f *fpga) Admit(l *device.Launch) error {

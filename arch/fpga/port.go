@@ -31,12 +31,16 @@ type port struct {
 	inFlight int // words
 
 	free sim.Cycle // for the next atomic
+
+	round
 }
 
 type reply struct {
 	mem.Reply
 	stored int // words
 }
+
+func (r *reply) hasCome(now sim.Time) bool { return r.Pending == 0 && r.At <= now }
 
 func (p *port) init(l *launch, u pipeline.Unit) {
 	f := l.fpga
@@ -58,7 +62,11 @@ func (p *port) send(r *reply, block mem.Address, words uint32, kind mem.Kind, no
 	f.request = mem.Request{
 		Block: block, Words: words, Kind: kind, Start: f.domain.Time(now), Account: p.account, Reply: &r.Reply,
 	}
-	p.to.Access(&f.request)
+	if f.outbox.open {
+		f.outbox.post(p.to, &f.request, now)
+	} else {
+		p.to.Access(&f.request)
+	}
 }
 
 // sendSpan sends the requests for some bytes, and queues their reply.
@@ -75,15 +83,25 @@ func (p *port) sendSpan(address mem.Address, size mem.Bytes, kind mem.Kind, now 
 // await reports whether the replies before a ticket have come, or else has s wait for the next.
 func (p *port) await(ticket uint64, now sim.Cycle, s *sleeper) bool {
 	for p.replies.Head < ticket {
-		r := *p.replies.Front()
-		if !s.has(&r.Reply, now) {
+		if !s.has(&(*p.replies.Front()).Reply, now) {
 			return false
 		}
-		p.replies.Pop()
-		p.inFlight -= r.stored
-		p.spare = append(p.spare, r)
+		p.pop()
 	}
 	return true
+}
+
+// forget drops the replies that have come.
+func (p *port) forget(now sim.Time) {
+	for !p.replies.Empty() && (*p.replies.Front()).hasCome(now) {
+		p.pop()
+	}
+}
+
+func (p *port) pop() {
+	r := *p.replies.Pop()
+	p.inFlight -= r.stored
+	p.spare = append(p.spare, r)
 }
 
 // accepts reports whether the unit can take another access, or else has s wait.

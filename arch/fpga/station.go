@@ -34,13 +34,18 @@ type station struct {
 	left        int64
 	leftAt      sim.Cycle
 	shutOut     bool // of the inner loop
+
+	// For a replay.
+	row     int // of the next iteration to leave
+	placing placing
 }
 
 func (s *station) init(b *body, index int) {
 	s.sleeper = sleeper{fpga: b.launch.fpga, alarm: &b.alarm}
 	s.Station, s.body, s.decides = b.Stations[index], b, index == b.Decides && b.entry != nil
-	for i := range s.Actions {
-		s.actions = append(s.actions, b.newAction(&s.Actions[i]))
+	s.actions = make([]action, len(s.Actions))
+	for i := range s.actions {
+		s.actions[i].init(s, &s.Actions[i])
 	}
 	s.lanes, s.interval = 1, sim.Cycle(b.Interval)
 	if !b.launch.single {

@@ -26,6 +26,14 @@ type Device interface {
 	Describe() []State
 }
 
+// A Sprinter is a device that gets through time faster while nothing but its memory works beside it.
+type Sprinter interface {
+	// Sprint may take the engine, which is not running, to any instant up to last, with the same
+	// outcome as running it. Run does run it, and reports whether the device is still alone.
+	// Sprint gives the cycles that it did not have to step through.
+	Sprint(last sim.Time, run func(until sim.Time) (alone bool)) sim.Cycle
+}
+
 // A Launch is one execution of a kernel.
 type Launch struct {
 	ID        int // in the order of enqueueing

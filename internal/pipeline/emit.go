@@ -90,7 +90,7 @@ func registers(nodes []*node) []exec.Reg {
 	return regs
 }
 
-func (e *emitter) emitNode(n *node) error {
+func (e *emitter) emitNode(n *node) (err error) {
 	s := &e.Stations[n.station]
 	switch n.kind {
 	case invariant:
@@ -100,11 +100,11 @@ func (e *emitter) emitNode(n *node) error {
 	case carried:
 		saves := &e.Stations[n.next.station].Saves
 		s.Loads, *saves = exec.AddMove(s.Loads, n.reg, n.slot), exec.AddMove(*saves, n.slot, n.next.reg)
+		n.step = exec.CarryStep(n.reg, n.next.reg)
 	case pure:
-		step, err := exec.NewStep(n.value, n.reg, registers(n.args))
-		s.Code = append(s.Code, step)
+		n.step, err = exec.NewStep(n.value, n.reg, registers(n.args))
+		s.Code = append(s.Code, n.step)
 		e.Operations[n.pos]++
-		return err
 	case inner:
 		s.Inner, s.When = n.loop.body, predicate(n.when)
 		for _, inside := range n.loop.nodes {
@@ -120,7 +120,7 @@ func (e *emitter) emitNode(n *node) error {
 			s.append(a)
 		}
 	}
-	return nil
+	return err
 }
 
 func (s *Station) append(a Action) {

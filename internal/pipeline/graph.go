@@ -45,6 +45,7 @@ type node struct {
 	reg     exec.Reg // for an await, its ticket
 	slot    exec.Reg // carried: its place in the frame of the graph around
 	cluster *cluster
+	step    exec.Step // pure and carried
 }
 
 // A graph is a loop's body, or the kernel's, without branches. Its nodes follow their arguments.

@@ -65,6 +65,11 @@ type Body struct {
 	Again   exec.Reg
 	Decides int
 	State   []exec.Bits // see exec.LoopState
+
+	// Sweeps says that the stations have Passes. Kept are then the registers that an iteration needs
+	// beyond the station that computes them, and all results of actions.
+	Sweeps bool
+	Kept   []exec.Reg
 }
 
 // An Invariant is a register with one value for a whole launch.
@@ -82,6 +87,7 @@ type Station struct {
 	Actions []Action
 	Code    []exec.Step // after the actions
 	Saves   []exec.Move // last, what later iterations need
+	Passes  []Pass      // the same values, for many iterations at once
 
 	// If When holds, the way to the next station leads through the loop Inner or, if the last action
 	// is a Meet, waits for the work-group.
@@ -141,6 +147,7 @@ func Compile(k *ir.Kernel, t *Target, b Binding) (*Schedule, error) {
 		if err := c.emit(g); err != nil {
 			return nil, err
 		}
+		c.arrangePasses(g)
 		c.schedule.Bodies = append(c.schedule.Bodies, g.body)
 	}
 	return &c.schedule, nil

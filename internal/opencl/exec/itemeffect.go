@@ -144,9 +144,9 @@ func (e *Effect) Unpack(f []uint64, packet []byte) {
 }
 
 // SetStatus says how a read or write went.
-func (e *Effect) SetStatus(f []uint64, succeeded bool) {
-	f[e.results[0]] = uint64(uint32(allOnesIf(!succeeded)))
-}
+func (e *Effect) SetStatus(f []uint64, succeeded bool) { f[e.results[0]] = status(succeeded) }
+
+func status(succeeded bool) uint64 { return uint64(uint32(allOnesIf(!succeeded))) }
 
 // BeginPipe fills in the request for any pipe call, as one lane.
 func (e *Effect) BeginPipe(f []uint64, r *PipeRequest) {

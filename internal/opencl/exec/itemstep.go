@@ -30,6 +30,7 @@ const (
 	stepApply stepOp = iota
 	stepItem
 	stepSpace
+	stepCarry
 	stepCopy
 	stepAdd32
 	stepAdd64

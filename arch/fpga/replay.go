@@ -1,0 +1,193 @@
+package fpga
+
+import (
+	"slices"
+
+	"clsim/internal/opencl/exec"
+	"clsim/internal/pipeline"
+	"clsim/sim"
+)
+
+// A replay repeats a period, in windows of some periods each. A window is first computed with no
+// effect outside the sheets. Then as much of it as went to plan takes effect.
+type replay struct {
+	plan
+	fpga      *fpga
+	start     sim.Cycle // the last of the period that was noted
+	done      int       // periods
+	irregular bool      // a predicate has differed
+}
+
+// replay repeats the period that has just been noted, at most so many times, and gives the cycles.
+func (f *fpga) replay(most int) sim.Cycle {
+	s, r := &f.scout, &f.replaying
+	r.fpga, r.start, r.done, r.irregular = f, s.after.Now, 0, false
+	r.reset(s.period)
+	if most == 0 || !f.arrange(&r.plan) {
+		return 0
+	}
+	f.withdraw()
+	for _, sheet := range r.sheets {
+		sheet.gather()
+	}
+	for r.done < most && !r.irregular {
+		periods := r.commit(r.compute(min(most-r.done, int(windowCycles/r.period))))
+		if periods == 0 {
+			break
+		}
+		r.done += periods
+		f.domain.Engine().RunUntil(f.domain.Time(r.now()))
+	}
+	if r.done > 0 {
+		for _, sheet := range r.sheets {
+			sheet.scatter()
+		}
+		s.after.Advance(&s.before, int64(r.done))
+	}
+	f.reinstate(r.now() - r.start)
+	if r.irregular && r.now()-r.start < longestPeriod {
+		s.shortest = (r.period + 1) % (longestPeriod + 1)
+	}
+	return r.now() - r.start
+}
+
+// now is the last cycle that has been replayed.
+func (r *replay) now() sim.Cycle { return r.start + sim.Cycle(r.done)*r.period }
+
+// cycle is when a deed comes again in a period of the window.
+func (r *replay) cycle(noted sim.Cycle, period int) sim.Cycle {
+	return noted + sim.Cycle(r.done+1+period)*r.period
+}
+
+// rows are the iterations that get past an action in some periods.
+func (a *action) rows(periods int) exec.Rows {
+	from := a.station.row + a.ahead
+	return exec.Rows{From: from, To: from + periods*len(a.turns)}
+}
+
+// compute fills in the sheets for a window, and gives how many of its periods go to plan.
+func (r *replay) compute(periods int) int {
+	for _, sheet := range r.sheets {
+		sheet.makeRoom(periods)
+	}
+	for _, wait := range r.awaits {
+		periods = r.inTime(wait, periods)
+	}
+	for _, c := range r.channels {
+		bytes := periods * c.read * c.size
+		c.packets = slices.Grow(c.packets[:0], 2*bytes)[:2*bytes]
+		c.held = c.Peek(r.done*c.read, c.packets[:bytes])
+	}
+	for _, s := range r.stations {
+		if periods > 0 {
+			periods = r.sweep(s, periods)
+		}
+	}
+	if periods > 0 && !r.accessesAreApart() {
+		return 0
+	}
+	return periods
+}
+
+// sweep computes a station's values for some periods, and gives how many of them go to plan.
+func (r *replay) sweep(s *station, periods int) int {
+	h := s.body.sheet
+	item := &h.runner.item.Item
+	for i := range s.actions {
+		if a := &s.actions[i]; a.fifo != nil {
+			a.receive(h.Table, periods)
+		}
+	}
+	locate := func(a *action) {
+		rows, end := a.rows(periods), 0
+		a.extent, end = item.Locate(&a.Effect, h.Table, a.When, rows)
+		periods = (end - rows.From) / h.rate
+	}
+	for i := range s.Passes {
+		if pass := &s.Passes[i]; pass.Load < 0 {
+			item.Sweep(&pass.Sweep, h.Table, exec.Rows{From: s.row, To: s.row + periods*h.rate + count(s.current != nil)})
+		} else if a := &s.actions[pass.Load]; a.done > 0 {
+			locate(a)
+			a.Effect.AccessRows(&a.extent, h.Table, a.When, a.rows(periods))
+		}
+	}
+	for i := range s.actions {
+		a := &s.actions[i]
+		if regular := a.regular(h.Table, periods, i == s.stalledAt()); regular < periods {
+			periods, r.irregular = regular, true
+		}
+		if a.done > 0 && a.stores() {
+			locate(a)
+		} else if a.channel != nil && !a.reads {
+			a.send(h.Table, periods)
+		}
+	}
+	if s.decides && s.body.Again != pipeline.Always {
+		if last := slices.Index(h.Column(s.body.Again, exec.Rows{From: s.row, To: s.row + periods*h.rate}), 0); last >= 0 {
+			periods = last / h.rate
+		}
+	}
+	return periods
+}
+
+// regular is for how many periods an action's predicate holds just where it did. That takes in the
+// iteration that is then stalled in it.
+func (a *action) regular(t *exec.Table, periods int, stalls bool) int {
+	if a.When == pipeline.Always {
+		return periods
+	}
+	rows, rate := a.rows(periods), len(a.turns)
+	rows.To += count(stalls)
+	holds := t.Column(a.When, rows)
+	for i, turn := range a.turns {
+		for row := i; row < len(holds); row += rate {
+			if (holds[row] != 0) != turn.done {
+				holds = holds[:row]
+			}
+		}
+	}
+	return max(len(holds)-count(stalls), 0) / rate
+}
+
+// stride pairs the iterations that take one of a call's turns with their packets.
+func (a *action) stride(turn, periods int) exec.Stride {
+	s := exec.Stride{Row: a.rows(0).From + turn, RowStep: len(a.turns), Count: periods}
+	if c := a.channel; c != nil {
+		s.Packet, s.PacketStep = a.turns[turn].packet, c.read
+	}
+	return s
+}
+
+// receive gives a pipe call its results.
+func (a *action) receive(t *exec.Table, periods int) {
+	for i, turn := range a.turns {
+		if turn.done && !a.Blocking {
+			a.Effect.SetStatusRows(t, a.stride(i, periods), !turn.failed)
+		}
+		if turn.done && !turn.failed && a.reads {
+			a.Effect.UnpackRows(t, a.stride(i, periods), a.channel.packets)
+		}
+	}
+}
+
+// send puts a write's packets behind those that its channel holds.
+func (a *action) send(t *exec.Table, periods int) {
+	for i, turn := range a.turns {
+		if c := a.channel; turn.done && !turn.failed {
+			a.Effect.PackRows(t, a.stride(i, periods), c.packets[c.held:])
+		}
+	}
+}
+
+// commit lets the first periods of a window take effect, and gives how many have.
+func (r *replay) commit(periods int) int {
+	periods = r.useUnits(periods)
+	r.store(periods)
+	for _, c := range r.channels {
+		c.Pass(r.done*c.read, c.packets[c.held:c.held+periods*c.written*c.size])
+	}
+	for _, s := range r.stations {
+		s.row += periods * s.body.sheet.rate
+	}
+	return periods
+}

@@ -1,0 +1,129 @@
+package fpga
+
+import (
+	"math"
+
+	"clsim/internal/opencl/exec"
+	"clsim/internal/pipeline"
+)
+
+// A sheet holds a loop's iterations during a replay, in place of their frames.
+type sheet struct {
+	*exec.Table
+	body   *body
+	runner *token
+	rows   int
+	rate   int // iterations in a period
+}
+
+const (
+	windowCycles = 128     // the most that are computed at once
+	maxCells     = 1 << 20 // of a sheet
+)
+
+// openSheet readies a body for a plan. All its iterations must be of one run of the loop.
+func (b *body) openSheet(rate int) bool {
+	rows := 2*(b.Depth+len(b.stations)) + windowCycles
+	if !b.Sweeps || b.runners.Empty() || rows*b.Registers > maxCells {
+		return false
+	}
+	if b.sheet == nil {
+		b.sheet = &sheet{Table: exec.NewTable(b.Registers, rows), body: b, rows: rows}
+	}
+	b.sheet.runner, b.sheet.rate = *b.runners.Front(), rate
+	row := 1 // after the last iteration to have left, whose values are carried
+	for s := b.last; s != nil; s = s.prev {
+		s.row, s.placing = row, unplaced
+		row += s.coming.Len() + count(s.current != nil)
+		for i := range s.actions {
+			a := &s.actions[i]
+			a.part = part{turns: a.turns[:0], ahead: count(i < s.stalledAt())}
+		}
+	}
+	for _, oldest := range b.iterations {
+		return oldest.parent == b.sheet.runner && !oldest.last
+	}
+	return true
+}
+
+// iterations yields those in the pipeline with their rows, the oldest first.
+func (b *body) iterations(yield func(int, *token) bool) {
+	row := b.last.row
+	for s := b.last; s != nil; s = s.prev {
+		if s.current != nil {
+			if !yield(row, s.current) {
+				return
+			}
+			row++
+		}
+		for i := s.coming.Head; i < s.coming.Tail; i++ {
+			if !yield(row, *s.coming.At(i)) {
+				return
+			}
+			row++
+		}
+	}
+}
+
+// gather copies the frames into the sheet.
+func (h *sheet) gather() {
+	b := h.body
+	h.Fill(pipeline.Always, math.MaxUint64)
+	for _, invariant := range b.Invariants {
+		h.Fill(invariant.Reg, b.launch.items.Invariant(invariant.Value))
+	}
+	for r, source := range exec.Registers(b.Inputs) {
+		h.Fill(r, h.runner.frame[source])
+	}
+	for row, t := range b.iterations {
+		h.Put(row, t.frame, b.Kept)
+	}
+	for s := b.last; s != nil; s = s.prev {
+		for slot, r := range exec.Registers(s.Saves) {
+			*h.Cell(r, s.row-1) = h.runner.frame[slot]
+		}
+	}
+}
+
+// makeRoom moves the iterations up to the top, if those of some more periods would not fit.
+func (h *sheet) makeRoom(periods int) {
+	b := h.body
+	live := exec.Rows{From: b.last.row - 1, To: b.stations[0].row + 1}
+	if live.To+periods*h.rate <= h.rows {
+		return
+	}
+	for _, r := range b.Kept {
+		copy(h.Column(r, exec.Rows{To: h.rows}), h.Column(r, live))
+	}
+	for s := b.last; s != nil; s = s.prev {
+		s.row -= live.From
+	}
+}
+
+// scatter gives each token the frame of the iteration that has now come to its place.
+func (h *sheet) scatter() {
+	b := h.body
+	for row, t := range b.iterations {
+		h.Take(row, t.frame, b.Kept)
+	}
+	for s := b.last; s != nil; s = s.prev {
+		for slot, r := range exec.Registers(s.Saves) {
+			h.runner.frame[slot] = *h.Cell(r, s.row-1)
+		}
+		if s.current != nil {
+			s.catchUp(s.current)
+		}
+	}
+}
+
+// catchUp computes again what a stalled iteration has computed at its station.
+func (s *station) catchUp(t *token) {
+	exec.Copy(t.frame, t.parent.frame, s.Loads)
+	for i := range s.action + 1 {
+		t.item.Run(s.actions[i].Code, t.frame)
+	}
+	if a := &s.actions[s.action]; !a.reads {
+		a.Effect.Pack(t.frame, a.packet)
+		a.fifo.Steady().Amend(&s.sleeper, a.packet)
+	}
+}

@@ -1,0 +1,179 @@
+package exec
+
+import (
+	"unsafe"
+
+	"clsim/internal/opencl/ir"
+)
+
+// An Extent is where a load or store goes in some rows of a Table, all within one object.
+type Extent struct {
+	Global    bool
+	first     uint64 // the pointer to the object
+	data      unsafe.Pointer
+	address   uint64
+	low, high uint64 // offsets
+}
+
+// Shift is what to add to a pointer into a global object to get the address that the caches see.
+func (x *Extent) Shift() uint64 { return x.address - x.first }
+
+// Overlaps reports whether two extents may share a byte.
+func (x *Extent) Overlaps(y *Extent) bool {
+	return x.data == y.data && max(x.low, y.low) < min(x.high, y.high)
+}
+
+// Pointer is the register that has the address of a load or store.
+func (e *Effect) Pointer() Reg { return e.args[0] }
+
+// Locate finds the extent of an access in the rows where a predicate holds. It stops at the row
+// end, which would fault or leaves the object.
+func (it *Item) Locate(e *Effect, t *Table, when Reg, rows Rows) (x Extent, end int) {
+	pointers := t.Column(e.Pointer(), rows)
+	holds := t.Column(when, rows)[:len(pointers)]
+	i := 0
+	for i < len(holds) && holds[i] == 0 {
+		i++
+	}
+	if i == len(holds) {
+		return x, rows.To
+	}
+	o, offset := it.launch.find(Pointer(pointers[i]))
+	if offset < 0 || offset > o.size-e.size {
+		return x, rows.From + i
+	}
+	first, last := pointers[i]-uint64(offset), uint64(o.size-e.size)
+	low, high, n := spread(pointers[i:], holds[i:], first, last)
+	x = Extent{first: first, low: low, high: high + uint64(e.size), address: o.address}
+	switch o.space {
+	case ir.Local:
+		x.data = unsafe.Pointer(&it.group.local[o.address])
+	case ir.Private:
+		x.data = unsafe.Pointer(&it.private[o.address])
+	default:
+		x.data, x.Global = o.data, true
+	}
+	return x, rows.From + i + n
+}
+
+// spread gives the least and greatest offsets of the first n pointers, beyond which one is over last.
+func spread(pointers, holds []uint64, first, last uint64) (low, high uint64, n int) {
+	low, holds = last, holds[:len(pointers)]
+	for i, pointer := range pointers {
+		if offset := pointer - first; holds[i] != 0 {
+			if offset > last {
+				return low, high, i
+			}
+			low, high = min(low, offset), max(high, offset)
+		}
+	}
+	return low, high, len(pointers)
+}
+
+// AccessRows does a load or store for rows that have been located. The memory must not be Watching.
+func (e *Effect) AccessRows(x *Extent, t *Table, when Reg, rows Rows) {
+	regs, access, bytes := e.results, loadColumn, e.Value.Mem.Bytes
+	if e.Value.Op == ir.OpStore {
+		regs, access = e.args[1:], storeColumn
+	}
+	if e.Value.Op == ir.OpStore && len(regs) > 1 && rows.To > rows.From+1 {
+		// One row's last element may be where the next row's first goes.
+		for row := rows.From; row < rows.To; row++ {
+			e.AccessRows(x, t, when, Rows{row, row + 1})
+		}
+		return
+	}
+	for i, r := range regs {
+		access(t.Column(r, rows), t.Column(e.Pointer(), rows), t.Column(when, rows), x.data, x.first-uint64(i*bytes), bytes)
+	}
+}
+
+func loadColumn(values, pointers, holds []uint64, data unsafe.Pointer, first uint64, bytes int) {
+	values, holds = values[:len(pointers)], holds[:len(pointers)]
+	for i, pointer := range pointers {
+		if holds[i] != 0 {
+			values[i] = peek(unsafe.Add(data, pointer-first), bytes)
+		}
+	}
+}
+
+func storeColumn(values, pointers, holds []uint64, data unsafe.Pointer, first uint64, bytes int) {
+	values, holds = values[:len(pointers)], holds[:len(pointers)]
+	for i, pointer := range pointers {
+		if holds[i] != 0 {
+			poke(unsafe.Add(data, pointer-first), bytes, values[i])
+		}
+	}
+}
+
+// A Stride pairs Count rows of a Table with as many packets: every RowStep-th from Row, and every
+// PacketStep-th from Packet.
+type Stride struct{ Row, RowStep, Packet, PacketStep, Count int }
+
+// PackRows is Pack for many writes.
+func (e *Effect) PackRows(t *Table, s Stride, packets []byte) { e.eachWord(t, s, packets, packColumn) }
+
+// UnpackRows is Unpack for many reads.
+func (e *Effect) UnpackRows(t *Table, s Stride, packets []byte) {
+	e.eachWord(t, s, packets, unpackColumn)
+}
+
+// eachWord has move take each word of the packets, from the first row and packet to the last. The last
+// word of a packet may be short.
+func (e *Effect) eachWord(t *Table, s Stride, packets []byte, move func(column []uint64, rowStep int, words []byte, step, bytes int)) {
+	if s.Count == 0 {
+		return
+	}
+	size, last := int(e.size), s.Count-1
+	packets = packets[s.Packet*size : (s.Packet+last*s.PacketStep+1)*size]
+	for i, r := range e.words {
+		column := t.Column(r, Rows{s.Row, s.Row + last*s.RowStep + 1})
+		move(column, s.RowStep, packets[i*wordBytes:], s.PacketStep*size, min(wordBytes, size-i*wordBytes))
+	}
+}
+
+func packColumn(column []uint64, rowStep int, words []byte, step, bytes int) {
+	if bytes == wordBytes {
+		first := unsafe.Pointer(&words[0])
+		for row, at := uint(0), 0; row < uint(len(column)); row, at = row+uint(rowStep), at+step {
+			*(*uint32)(unsafe.Add(first, at)) = uint32(column[row])
+		}
+		return
+	}
+	for row, at := 0, 0; row < len(column); row, at = row+rowStep, at+step {
+		for i := range bytes {
+			words[at+i] = byte(column[row] >> (8 * i))
+		}
+	}
+}
+
+func unpackColumn(column []uint64, rowStep int, words []byte, step, bytes int) {
+	if bytes == wordBytes {
+		first := unsafe.Pointer(&words[0])
+		for row, at := uint(0), 0; row < uint(len(column)); row, at = row+uint(rowStep), at+step {
+			column[row] = uint64(*(*uint32)(unsafe.Add(first, at)))
+		}
+		return
+	}
+	for row, at := 0, 0; row < len(column); row, at = row+rowStep, at+step {
+		column[row] = 0
+		for i := range bytes {
+			column[row] |= uint64(words[at+i]) << (8 * i)
+		}
+	}
+}
+
+// SetStatusRows is SetStatus for many calls. A read that has failed also gets zeros.
+func (e *Effect) SetStatusRows(t *Table, s Stride, succeeded bool) {
+	set := func(r Reg, x uint64) {
+		column := t.Column(r, Rows{s.Row, t.stride})
+		for i := range s.Count {
+			column[i*s.RowStep] = x
+		}
+	}
+	if set(e.results[0], status(succeeded)); !succeeded {
+		for _, r := range e.results[1:] {
+			set(r, 0)
+		}
+	}
+}
