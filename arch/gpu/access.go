@@ -9,15 +9,31 @@ import (
 	"clsim/sim"
 )
 
-// access sends out the loads and stores of the current step.
-func (w *wave) access(now sim.Time) {
-	s := &w.plan.steps[w.step]
-	start := w.time - s.tail
-	if s.far && w.unit.foreseer != nil {
+// An access of more blocks than this is a gather or a scatter.
+const fewBlocks = 4
+
+// A gatherer is a port that takes many requests at once, and holds back those who would overfill it.
+type gatherer interface {
+	AccessAll(r *mem.Request, blocks []uint64)
+	Stall(block mem.Address, client sim.Waker) bool
+}
+
+// access sends out the loads and stores of the current step. It reports false if the wavefront must
+// wait for the rest.
+func (w *wave) access(now sim.Time) bool {
+	s, u, i := &w.plan.steps[w.step], w.unit, 0
+	if w.stalledAt != 0 {
+		i, w.stalledAt = int(w.stalledAt)-1, 0
+		u.stalled--
+		if late := now + s.tail - w.time; late > 0 {
+			w.launch.waited(s.accesses[i].line, forMemory, late)
+			w.time += late
+		}
+	} else if s.far && u.foreseer != nil {
 		w.foresee(s)
 	}
-	far := false
-	for i := 0; i < len(s.accesses); i++ {
+	start, far := w.time-s.tail, false
+	for ; i < len(s.accesses); i++ {
 		a := &s.accesses[i]
 		touched := w.exec.Recorded(int(w.records[a.iteration])).Access(int(a.index))
 		kind, slot := mem.Read, int(s.slot)
@@ -27,6 +43,10 @@ func (w *wave) access(now sim.Time) {
 			if w.gpu.p.MergesStores && i+1 < len(s.accesses) && w.merge(&touched, &s.accesses[i+1]) {
 				i++
 			}
+		} else if (len(touched.Blocks) > fewBlocks || u.stalled > 0) && w.stalls(touched.Blocks) {
+			w.stalledAt = int32(i + 1)
+			u.stalled++
+			return false
 		}
 		w.send(&touched, nil, kind, a, now, start, slot)
 		far = far || len(touched.Blocks) > 0 && (a.store || len(touched.Blocks) > 2 || w.slots[slot].Pending > 0)
@@ -34,6 +54,17 @@ func (w *wave) access(now sim.Time) {
 	s.far = far
 	w.step++
 	w.phase = issuing
+	return true
+}
+
+// stalls reports whether a load must wait at issue for the cache's miss registers. A gather does, and
+// so does any load behind one.
+func (w *wave) stalls(blocks []uint64) bool {
+	if len(blocks) == 0 || w.unit.gatherer == nil {
+		return false
+	}
+	address, _ := exec.SplitBlock(blocks[0])
+	return w.unit.gatherer.Stall(mem.Address(address), w)
 }
 
 // merge adds the next access to a store, if it is a store to the same blocks.
@@ -118,7 +149,11 @@ func busiestBank(blocks []uint64) (most int) {
 	var counts [16]uint32
 	for _, block := range blocks {
 		_, carry := exec.SplitBlock(block)
-		for bit := 0; carry != 0; bit = (bit + 1) % len(counts) {
+		// The lowest bits are added whatever the carry, since the host cannot predict where it ends.
+		counts[0], carry = counts[0]^carry, counts[0]&carry
+		counts[1], carry = counts[1]^carry, counts[1]&carry
+		counts[2], carry = counts[2]^carry, counts[2]&carry
+		for bit := 3; carry != 0; bit = (bit + 1) % len(counts) {
 			counts[bit], carry = counts[bit]^carry, counts[bit]&carry
 		}
 	}
@@ -151,6 +186,11 @@ func (w *wave) fence(s *step, now sim.Time) bool {
 
 func (w *wave) request(blocks []uint64, repeats []uint8, kind mem.Kind, start sim.Time, account *mem.Account, reply *mem.Reply) {
 	request, port := &w.gpu.request, w.unit.port
+	if len(blocks) > fewBlocks && w.unit.gatherer != nil && (kind == mem.Read || kind == mem.Write) {
+		request.Kind, request.Start, request.Account, request.Reply = kind, start, account, reply
+		w.unit.gatherer.AccessAll(request, blocks)
+		return
+	}
 	for i, block := range blocks {
 		address, words := exec.SplitBlock(block)
 		// Filled in place: copying a struct that was just built stalls the host.

@@ -45,7 +45,11 @@ func (w *wave) foresee(s *step) {
 		if a.store {
 			kind = mem.Write
 		}
-		for _, block := range w.exec.Recorded(int(w.records[a.iteration])).Access(int(a.index)).Blocks {
+		blocks := w.exec.Recorded(int(w.records[a.iteration])).Access(int(a.index)).Blocks
+		if len(blocks) > fewBlocks {
+			continue // the cache sees to these itself
+		}
+		for _, block := range blocks {
 			address, words := exec.SplitBlock(block)
 			w.unit.foreseer.Foresee(mem.Address(address), words, kind)
 		}

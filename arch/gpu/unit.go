@@ -55,6 +55,8 @@ type unit struct {
 	fences   queue
 
 	foreseer foreseer // the port, if it is one
+	gatherer gatherer // likewise
+	stalled  int      // wavefronts that it holds back
 
 	index      int
 	free       resources
@@ -72,6 +74,7 @@ func (u *unit) init(p *Params, index int, port mem.Port) {
 	if r, ok := port.(interface{ Repeater() mem.Port }); ok {
 		u.repeater = r.Repeater()
 	}
+	u.gatherer, _ = port.(gatherer)
 	if p.LocalMemory.SharesAddressUnit {
 		u.banks = &u.address
 	}

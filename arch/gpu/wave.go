@@ -55,6 +55,7 @@ type wave struct {
 
 	slots     [storeSlot + 1]mem.Reply
 	slotLines [storeSlot + 1]int32 // of the access that each waits for longest
+	stalledAt int32                // one more than the step's access at which the cache holds it back
 	call      *pipeCall
 	poller    *poller
 }
@@ -99,7 +100,7 @@ func (w *wave) Wake() {
 		case issuing:
 			going = w.issue(now)
 		case accessing:
-			w.access(now)
+			going = w.access(now)
 		case stopping:
 			going = w.stop(now)
 		case calling:
@@ -240,7 +241,9 @@ func (w *wave) issue(now sim.Time) bool {
 			w.sleep(w.time - s.tail)
 			return false
 		}
-		w.access(now)
+		if !w.access(now) {
+			return false
+		}
 	}
 	w.exec.Consume(int(w.words))
 	if w.phase = fetching; w.stops && w.plan.stop > exec.Continue {

@@ -16,3 +16,16 @@ func PrefetchEvery(p unsafe.Pointer, stride, count uint) { prefetch(p, 0, stride
 
 // PrefetchPast is PrefetchLines from offset bytes after p, which may be outside its object.
 func PrefetchPast(p unsafe.Pointer, offset, count uint) { prefetch(p, offset, LineBytes, count) }
+
+// Rows are Count numbers, at least one, that lie Stride bytes apart. Each names the row number&Mask + Offset.
+type Rows struct {
+	First        *uint32
+	Stride       uintptr
+	Count        uint
+	Mask, Offset uint32
+}
+
+// PrefetchRows is Prefetch for the starts of some rows of a table with width elements in a row.
+func PrefetchRows[T any](table *T, width uint, rows *Rows) {
+	prefetchRows(unsafe.Pointer(table), uintptr(width)*unsafe.Sizeof(*table), rows)
+}

@@ -7,3 +7,6 @@ func prefetchOne(p unsafe.Pointer)
 
 //go:noescape
 func prefetch(p unsafe.Pointer, offset, stride, count uint)
+
+//go:noescape
+func prefetchRows(p unsafe.Pointer, width uintptr, rows *Rows)

@@ -1,3 +1,4 @@
+#include "go_asm.h"
 #include "textflag.h"
 
 // func prefetchOne(p unsafe.Pointer)
@@ -16,6 +17,26 @@ TEXT ·prefetch(SB), NOSPLIT, $0-32
 next:
 	PREFETCHT0 (AX)
 	ADDQ       BX, AX
+	DECQ       CX
+	JG         next
+	RET
+
+// func prefetchRows(p unsafe.Pointer, width uintptr, rows *Rows)
+TEXT ·prefetchRows(SB), NOSPLIT, $0-24
+	MOVQ rows+16(FP), DI
+	MOVQ Rows_First(DI), SI
+	MOVQ Rows_Count(DI), CX
+	MOVQ width+8(FP), BX
+	MOVL Rows_Offset(DI), AX
+	IMULQ BX, AX
+	ADDQ p+0(FP), AX
+
+next:
+	MOVL       (SI), DX
+	ANDL       Rows_Mask(DI), DX
+	IMULQ      BX, DX
+	PREFETCHT0 (AX)(DX*1)
+	ADDQ       Rows_Stride(DI), SI
 	DECQ       CX
 	JG         next
 	RET

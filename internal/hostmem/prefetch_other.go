@@ -4,5 +4,6 @@ package hostmem
 
 import "unsafe"
 
-func prefetchOne(unsafe.Pointer)              {}
-func prefetch(_ unsafe.Pointer, _, _, _ uint) {}
+func prefetchOne(unsafe.Pointer)                  {}
+func prefetch(_ unsafe.Pointer, _, _, _ uint)     {}
+func prefetchRows(unsafe.Pointer, uintptr, *Rows) {}

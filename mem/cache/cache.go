@@ -22,17 +22,22 @@ type Cache struct {
 	latency       sim.Time
 	perLookup     sim.Time
 	perBeat       sim.Time
-	banks         []bank
+	queues        []queue // by bank
 	index         indexer
 	tags          tags
 
+	banks  []bank
 	next   mem.Port
 	down   mem.Request // kept here because a request on the stack would escape
 	below  *port       // next, if that is a cache's
 	pool   *pool
 	domain *sim.Domain
 
-	// written holds, by slot, the words of a line's partly written sectors.
+	direct   bool     // see isDirect
+	patience sim.Time // how far ahead a miss may book a register
+
+	shape shape // of the latest write
+	// written holds, for each way of each group, the words of a line's partly written sectors.
 	written                  []words
 	dirtyWays                int // 0 is no limit
 	perPartialWrite          sim.Time
@@ -77,10 +82,7 @@ func policyOf(name string) policy {
 	return keepWrites
 }
 
-type bank struct {
-	queue             queue
-	mshrs, writeBacks registers
-}
+type bank struct{ mshrs, writeBacks registers }
 
 // A queue is a bank or a link: the time at which it has served all that it has been given.
 type queue sim.Time
@@ -113,7 +115,7 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 		engine: domain.Engine(), domain: domain, next: next, level: index, private: p.Private,
 		lineShift: log2(p.Line), lineBeats: uint8(p.Line / beatBytes), wholeLine: beats(int(1)<<(p.Line/beatBytes) - 1),
 		sector: grainOf(p.Sector), fetch: grainOf(p.Fetch),
-		index: newIndexer(&p), tags: newTags(&p), banks: make([]bank, p.Banks),
+		index: newIndexer(&p), tags: newTags(&p), banks: make([]bank, p.Banks), queues: make([]queue, p.Banks),
 		policy: policyOf(p.WritePolicy), dirtyWays: p.DirtyWays % p.Ways,
 
 		latency:         sim.Time(p.Latency) * period,
@@ -129,12 +131,12 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 		prefetch:        p.Prefetch,
 	}
 	c.below, _ = next.(*port)
-	c.pool = poolFor(c.below)
+	c.pool, c.direct = poolFor(c.below), c.isDirect()
 	for i := range c.banks {
 		c.banks[i].mshrs.init(c, p.MSHRs)
 	}
 	if c.policy == keepWrites {
-		c.written = make([]words, p.Size/p.Line)
+		c.written = make([]words, len(c.tags.groups)*groupWays)
 		for i := range c.banks {
 			c.banks[i].writeBacks.init(c, p.MSHRs)
 		}
@@ -164,7 +166,7 @@ func (c *Cache) Port(client, clients int) mem.Port {
 func (c *Cache) bankTime(moved beats) sim.Time { return max(c.perLookup, moved.time(c.perBeat)) }
 
 func (c *Cache) occupy(a *access, at place, moved beats) {
-	c.banks[at.bank].queue.pass(a, c.bankTime(moved))
+	c.queues[at.bank].pass(a, c.bankTime(moved))
 }
 
 // cross takes an access over the link out of a partition.
@@ -174,10 +176,13 @@ func (c *Cache) cross(a *access, from uint32, moved beats) {
 
 // claim finds a place's line, or gives it a victim's way with nothing valid.
 func (c *Cache) claim(a *access, at place) entry {
-	if e := c.tags.find(at, c.tags.lru); e.line != nil {
-		return e
+	c.tags.refresh(at)
+	e := c.tags.lookup(at)
+	if e.line == nil {
+		return c.replace(a, at)
 	}
-	return c.replace(a, at)
+	c.tags.use(at, e)
+	return e
 }
 
 func (c *Cache) replace(a *access, at place) entry {
@@ -192,7 +197,8 @@ func (c *Cache) replace(a *access, at place) entry {
 
 // drop makes sure that the next read of some sectors misses.
 func (c *Cache) drop(a *access, at place, sectors beats) {
-	if e := c.tags.find(at, false); e.line != nil {
+	c.tags.refresh(at)
+	if e := c.tags.lookup(at); e.line != nil {
 		if e.dirty&sectors != 0 {
 			c.clean(a, at, e)
 		}

@@ -35,6 +35,12 @@ func (t *tags) fetchSet(set uint32) {
 	hostmem.PrefetchEvery(unsafe.Pointer(&t.groups[set]), t.sets*hostmem.LineBytes, t.depth)
 }
 
+func (t *tags) fetchSets(sets *hostmem.Rows) {
+	for depth := range t.depth {
+		hostmem.PrefetchRows(&t.groups[depth*t.sets], 1, sets)
+	}
+}
+
 // lookAhead fetches the set that a stream will soon want from the same bank.
 func (t *tags) lookAhead(at place) {
 	if set := uint(at.set) + t.banks; set < t.sets {

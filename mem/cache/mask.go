@@ -28,7 +28,7 @@ const (
 // nonzeroBytes sets the high bit of each byte that is not zero, and clears all else.
 func nonzeroBytes(x uint64) uint64 { return ((x | highBits) - lowBits | x) & highBits }
 
-func zeroBytes(x uint64) uint64 { return nonzeroBytes(x) ^ highBits }
+func zeroBytes(x uint64) uint64 { return ^((x | highBits) - lowBits | x) & highBits }
 
 // firstByte is the index of the lowest byte that is not zero.
 func firstByte(x uint64) uint { return uint(bits.TrailingZeros64(x)) / 8 }

@@ -11,6 +11,8 @@ type pool struct {
 
 	registers []*registers // of all the caches; the first is none
 
+	located located // the batch under way
+
 	crowds     []crowd
 	spareCrowd int32
 	lists      uint16 // counts the lists of unfinished transfers that were started

@@ -36,12 +36,7 @@ func (p *port) Access(r *mem.Request) {
 	c := p.cache
 	moved := words(r.Words).touched()
 	if r.Kind < mem.Write {
-		if p.perBeat != 0 {
-			r.Start = max(r.Start, p.up.take(c.engine.Now(), moved.time(p.perBeat)))
-		}
-		if c.behindWrites {
-			r.Start = max(r.Start, sim.Time(p.down))
-		}
+		r.Start = p.ask(c.engine.Now(), r.Start, moved)
 	} else if c.perLinkBeatIn != 0 {
 		partial := c.masked && r.Kind == mem.Write && moved.words() != words(r.Words)
 		r.Start = max(r.Start, p.down.take(c.engine.Now(), c.writeTime(moved, partial, c.perLinkBeatIn)))
@@ -51,6 +46,17 @@ func (p *port) Access(r *mem.Request) {
 	} else {
 		c.split(r, p.partition, moved)
 	}
+}
+
+// ask takes a read over the client's link, and gives its new start.
+func (p *port) ask(now, start sim.Time, moved beats) sim.Time {
+	if p.perBeat != 0 {
+		start = max(start, p.up.take(now, moved.time(p.perBeat)))
+	}
+	if p.cache.behindWrites {
+		start = max(start, sim.Time(p.down))
+	}
+	return start
 }
 
 // split serves a request line by line.
@@ -75,7 +81,7 @@ func (c *Cache) split(r *mem.Request, partition uint32, moved beats) {
 		}
 		switch {
 		case r.Kind == mem.Write:
-			c.write(&a, home, partition, c.wordsIn(number, r))
+			c.write(&a, home, partition, c.shapeOf(c.wordsIn(number, r)))
 		case c.private:
 			c.bypass(&a, home, r.Kind, moved)
 		default:
@@ -102,6 +108,7 @@ func (c *Cache) wordsIn(number uint64, r *mem.Request) words {
 func (p *port) Invalidate() {
 	if c := p.cache; c.private {
 		c.tags.epoch++
+		c.tags.stale = uint32(c.tags.sets)
 		c.next.Invalidate()
 	}
 }

@@ -11,8 +11,12 @@ import (
 func (c *Cache) read(r *mem.Request, number uint64, partition uint32, moved beats) {
 	home := c.index.place(number)
 	at := c.index.in(partition, home)
-	start := max(r.Start, c.banks[at.bank].queue.take(c.engine.Now(), c.bankTime(moved)))
-	e := c.tags.find(at, c.tags.lru)
+	start := max(r.Start, c.queues[at.bank].take(c.engine.Now(), c.bankTime(moved)))
+	c.tags.refresh(at)
+	e := c.tags.lookup(at)
+	if e.line != nil {
+		c.tags.use(at, e)
+	}
 	sectors := c.sector.widen(moved)
 	if e.line != nil && e.valid&^e.arriving&sectors == sectors {
 		count, n := &r.Account.Caches[c.level], c.sector.count(sectors)

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	ordered "clsim/internal/queue"
 	"clsim/mem"
 	"clsim/sim"
 )
@@ -17,6 +18,9 @@ type registers struct {
 
 	first, last *transfer // waiting, in order
 	cache       *Cache
+
+	stalled ordered.Queue[sim.Waker] // clients that wait behind those
+	serving bool                     // the first of them is having its turn
 }
 
 func (g *registers) init(c *Cache, n int) {
@@ -25,12 +29,8 @@ func (g *registers) init(c *Cache, n int) {
 }
 
 // submit sends a transfer, or leaves it waiting with its reply deferred and reports false.
-// If the times of all the registers are known, a wait is only a later start, and needs no event.
 func (g *registers) submit(t *transfer) bool {
-	if !g.freeBy(t.start) && len(g.free) < int(g.limit) {
-		g.grow()
-	}
-	if g.first == nil && (g.unknown == 0 || g.freeBy(t.start)) {
+	if g.books(t.start) {
 		t.start = max(t.start, g.free[g.head])
 		g.send(t)
 		return true
@@ -45,6 +45,15 @@ func (g *registers) submit(t *transfer) bool {
 	g.last = t
 	g.setAlarm()
 	return false
+}
+
+// books reports whether a transfer can have the first register now. If the times of all the registers
+// are known, a wait is only a later start, and needs no event.
+func (g *registers) books(start sim.Time) bool {
+	if len(g.free) < int(g.limit) && !g.freeBy(start) {
+		g.grow()
+	}
+	return g.first == nil && (g.unknown == 0 || g.freeBy(start+g.cache.patience))
 }
 
 // grow adds free registers at the head. A ring no longer than a run needs stays in the host's cache.
@@ -69,9 +78,13 @@ func (g *registers) after(i int32) int32 {
 	return i
 }
 
-func (g *registers) send(t *transfer) {
+func (g *registers) take() {
 	g.head = g.after(g.head)
 	g.unknown++
+}
+
+func (g *registers) send(t *transfer) {
+	g.take()
 	if t.fetch != 0 {
 		g.cache.send(t, mem.Read, t.fetch)
 	}
@@ -94,7 +107,7 @@ func (g *registers) release(at sim.Time) {
 // setAlarm asks to be woken when the first waiting transfer can go. Sending it from inside a
 // Resolve instead would call the next level in the middle of its own work.
 func (g *registers) setAlarm() {
-	if g.first != nil && !g.alarmSet && g.anyKnown() {
+	if (g.first != nil || !g.stalled.Empty()) && !g.alarmSet && g.anyKnown() {
 		g.alarmSet = true
 		domain := g.cache.domain
 		domain.Schedule(domain.Cycle(g.free[g.head]), g)
@@ -119,6 +132,7 @@ func (g *registers) Wake() {
 		}
 		t.reply.Resolve(t.start)
 	}
+	g.serveStalled(now)
 	g.alarmSet = false
 	g.setAlarm()
 }

@@ -147,7 +147,7 @@ func (w *route) learn(r *mem.Request, key uint64) {
 		w.learnLink(p, r.Kind)
 		switch {
 		case c.private:
-			w.pay(&c.banks[home.at.bank].queue, c.bankTime(moved))
+			w.pay(&c.queues[home.at.bank], c.bankTime(moved))
 			w.copies = append(w.copies, home)
 			p, _ = c.next.(*port)
 			continue
@@ -158,7 +158,7 @@ func (w *route) learn(r *mem.Request, key uint64) {
 		default:
 			return
 		}
-		w.pay(&c.banks[w.target.at.bank].queue, c.bankTime(moved))
+		w.pay(&c.queues[w.target.at.bank], c.bankTime(moved))
 		return
 	}
 }

@@ -15,10 +15,11 @@ import (
 type group struct {
 	prints uint64 // the low bits of the tag, and inUse
 	ranks  uint64 // rankMask, a spare bit for comparing them, and dirtyFlag
-	lines  [8]line
+	lines  [groupWays]line
 }
 
 const (
+	groupWays = 8
 	printBits = 7
 	inUse     = 1 << printBits
 	rankMask  = maxWays - 1
@@ -27,6 +28,25 @@ const (
 
 // isLast says that no later group of the set has a way in use.
 func (g *group) isLast() bool { return g.prints>>56 == 0 }
+
+// candidates has the top bit of a byte set for each way that may hold the tag.
+func (g *group) candidates(tag uint32) uint64 {
+	return zeroBytes(g.prints ^ uint64(uint8(tag)|inUse)*lowBits)
+}
+
+// demote moves down the ways above a rank.
+func (g *group) demote(rank uint64) {
+	const spareBits = maxWays * lowBits
+	g.ranks -= ((g.ranks | spareBits) - (rank+1)*lowBits) & spareBits / maxWays
+}
+
+// raise is promote for a set with no way in use beyond this group.
+func (g *group) raise(way uint, top uint64) {
+	shift := way % groupWays * 8
+	rank := g.ranks >> shift & rankMask
+	g.demote(rank)
+	g.ranks += (top - rank) << shift
+}
 
 type line struct {
 	tagLow  uint16 // above the print
@@ -78,13 +98,15 @@ type tags struct {
 	topRank uint64
 	banks   uint
 	lru     bool
+	stale   uint32   // sets that have yet to carry out the last invalidation
 	epoch   uint32   // counts invalidations
 	epochs  []uint32 // by set: the last one that it has carried out
 	random  *rand.Rand
 
 	// ready is, by slot, when a line's arriving sectors are there. While that is unknown, it is
 	// negative, and names the line's latest unfinished transfer.
-	ready []sim.Time
+	ready              []sim.Time
+	waySlots, setSlots uint
 }
 
 func newTags(p *Params) tags {
@@ -92,7 +114,9 @@ func newTags(p *Params) tags {
 	t := tags{sets: lines / ways, banks: uint(p.Banks), topRank: uint64(ways - 1), lru: p.Replacement == lru, depth: 1}
 	t.groups = make([]group, (ways+7)/8*t.sets)
 	t.ready = make([]sim.Time, lines)
+	t.waySlots, t.setSlots = t.sets, 1
 	if p.Private {
+		t.waySlots, t.setSlots = 1, ways
 		t.epochs = make([]uint32, t.sets)
 	}
 	if p.Replacement == random {
@@ -101,29 +125,52 @@ func newTags(p *Params) tags {
 	return t
 }
 
-// slot numbers the lines by way and then set, since a stream fills one way of each set in turn.
-func (t *tags) slot(at place, e entry) uint { return e.way*t.sets + uint(at.set) }
+// slot numbers the lines. A shared cache's go by way and then set, since a stream fills one way of each
+// set in turn. A private cache is small, so all ways are in use and a set's are kept together.
+func (t *tags) slot(at place, e entry) uint { return e.way*t.waySlots + uint(at.set)*t.setSlots }
+
+// groupSlot numbers the lines as the groups hold them.
+func (t *tags) groupSlot(at place, e entry) uint {
+	return (e.way/groupWays*t.sets+uint(at.set))*groupWays + e.way%groupWays
+}
 
 func (t *tags) entry(at place, way uint) entry {
 	g := &t.groups[way/8*t.sets+uint(at.set)]
 	return entry{&g.lines[way%8], g, way}
 }
 
-// find returns an entry with no line if the place's line is absent.
+// find returns an entry with no line if the place's line is absent. The busiest paths take its three
+// steps themselves, of which two are then inlined.
 func (t *tags) find(at place, promote bool) entry {
-	if t.epoch != 0 && t.epochs[at.set] != t.epoch {
+	t.refresh(at)
+	e := t.lookup(at)
+	if promote && e.line != nil {
+		t.use(at, e)
+	}
+	return e
+}
+
+// refresh must come before a lookup in a private cache.
+func (t *tags) refresh(at place) {
+	if t.stale != 0 {
 		t.invalidate(at)
 	}
-	prints := uint64(uint8(at.tag)|inUse) * lowBits
+}
+
+// guess is the likeliest way of the set's first group, or groupWays if there is none. The line is
+// the place's if its upper tag is too.
+func (t *tags) guess(at place) entry {
+	g := &t.groups[at.set]
+	way := firstByte(g.candidates(at.tag))
+	return entry{&g.lines[way%groupWays], g, way}
+}
+
+func (t *tags) lookup(at place) entry {
 	for i, first := uint(at.set), uint(0); i < uint(len(t.groups)); i, first = i+t.sets, first+8 {
 		g := &t.groups[i]
-		for same := zeroBytes(g.prints ^ prints); same != 0; same &= same - 1 {
+		for same := g.candidates(at.tag); same != 0; same &= same - 1 {
 			if way := firstByte(same) % 8; g.lines[way].upperTag() == at.tag>>printBits {
-				e := entry{&g.lines[way], g, first + way}
-				if promote && e.rank() != t.topRank {
-					t.promote(at, e)
-				}
-				return e
+				return entry{&g.lines[way], g, first + way}
 			}
 		}
 		if g.isLast() {
@@ -133,9 +180,20 @@ func (t *tags) find(at place, promote bool) entry {
 	return entry{}
 }
 
+// use records a hit.
+func (t *tags) use(at place, e entry) {
+	if t.lru {
+		t.promote(at, e)
+	}
+}
+
 // invalidate brings a set into the present epoch. Only what is dirty stays.
 func (t *tags) invalidate(at place) {
+	if t.epochs[at.set] == t.epoch {
+		return
+	}
 	t.epochs[at.set] = t.epoch
+	t.stale--
 	clean := t.dirtyWays(at) == 0
 	for i := uint(at.set); i < uint(len(t.groups)); i += t.sets {
 		g := &t.groups[i]
@@ -151,11 +209,13 @@ func (t *tags) invalidate(at place) {
 
 // promote gives a way the top rank, and moves down those that it passes.
 func (t *tags) promote(at place, e entry) {
-	const spareBits = maxWays * lowBits
 	rank := e.rank()
+	if rank == t.topRank {
+		return
+	}
 	for i := uint(at.set); i < uint(len(t.groups)); i += t.sets {
 		g := &t.groups[i]
-		g.ranks -= ((g.ranks | spareBits) - (rank+1)*lowBits) & spareBits / maxWays
+		g.demote(rank)
 		if g.isLast() {
 			break
 		}

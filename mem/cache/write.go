@@ -2,32 +2,55 @@ package cache
 
 import "clsim/sim"
 
-func (c *Cache) write(a *access, home place, partition uint32, written words) {
-	moved := written.touched()
-	sectors, whole := c.sector.widen(moved), c.sector.covered(written)
-	a.count.Writes += c.sector.count(sectors)
+// A shape is what follows from the words of a line that are written. Most writes have that of the last.
+type shape struct {
+	words                 words
+	moved, sectors, whole beats
+	count                 int64    // of sectors
+	bank, link            sim.Time // for which each is held
+}
 
-	hold := max(c.perLookup, c.writeTime(moved, whole != sectors, c.perBeatIn))
-	if whole != sectors {
-		hold = max(hold, c.perPartialWrite)
+func (c *Cache) shapeOf(written words) *shape {
+	if c.shape.words != written {
+		c.measure(written)
 	}
+	return &c.shape
+}
+
+func (c *Cache) measure(written words) {
+	s := &c.shape
+	s.words, s.moved, s.whole = written, written.touched(), c.sector.covered(written)
+	s.sectors, s.count = c.sector.widen(s.moved), c.sector.count(s.moved)
+	s.link = c.writeTime(s.moved, s.moved.words() != written, c.perLinkBeatIn)
+	s.bank = max(c.perLookup, c.writeTime(s.moved, s.whole != s.sectors, c.perBeatIn))
+	if s.whole != s.sectors {
+		s.bank = max(s.bank, c.perPartialWrite)
+	}
+}
+
+func (c *Cache) write(a *access, home place, partition uint32, s *shape) {
+	a.count.Writes += s.count
 	if c.index.partitionBits != 0 {
-		c.goHome(a, home, partition, moved)
+		c.goHome(a, home, partition, s.moved)
 	}
-	c.banks[home.bank].queue.pass(a, hold)
+	c.queues[home.bank].pass(a, s.bank)
 
 	var held beats
-	switch {
-	case c.policy == keepWrites:
-		held = c.keep(a, home, written, sectors, whole)
-	case c.policy == allocateAndPass && whole != 0:
+	if c.policy == keepWrites || c.policy == allocateAndPass && s.whole != 0 {
 		e := c.claim(a, home)
-		held = e.valid
-		e.valid |= whole
-	default:
-		held = c.update(home, sectors)
+		held = e.valid | e.dirty
+		if c.policy == keepWrites {
+			c.keep(a, home, e, s)
+		}
+		e.valid |= s.whole
+	} else {
+		c.tags.refresh(home)
+		if e := c.tags.lookup(home); e.line != nil {
+			held = e.valid
+			c.update(home, e, s.sectors)
+		}
 	}
-	a.count.WriteHits += c.sector.count(sectors & held)
+	a.count.WriteHits += c.sector.count(s.sectors & held)
 	a.finish(a.start)
 }
 
@@ -39,34 +62,28 @@ func (c *Cache) writeTime(moved beats, partial bool, each sim.Time) sim.Time {
 	return moved.time(each)
 }
 
-// keep takes a write into a write-back cache, and returns the sectors that the line held before.
-func (c *Cache) keep(a *access, at place, written words, sectors, whole beats) beats {
-	e := c.claim(a, at)
-	held := e.valid | e.dirty
-	if sectors&^whole&^e.valid != 0 {
-		mask := &c.written[c.tags.slot(at, e)]
+// keep takes a write into a write-back cache, where it may complete sectors that others began.
+func (c *Cache) keep(a *access, at place, e entry, s *shape) {
+	if s.sectors&^s.whole&^e.valid != 0 {
+		mask, written := &c.written[c.tags.groupSlot(at, e)], s.words
 		if e.dirty&^e.valid != 0 {
 			written |= *mask
 		}
 		*mask = written
-		whole = c.sector.covered(written) & sectors
+		e.valid |= c.sector.covered(written) & s.sectors
 	}
-	e.valid |= whole
-	c.soil(a, at, e, sectors)
-	return held
+	if e.dirty&s.sectors != s.sectors {
+		c.soil(a, at, e, s.sectors)
+	}
 }
 
-// update applies a write that allocates nothing, and returns the sectors that the line held.
-func (c *Cache) update(at place, sectors beats) beats {
-	e := c.tags.find(at, c.tags.lru && c.policy != dropAndPass)
-	if e.line == nil {
-		return 0
-	}
-	held := e.valid
+// update applies a write to a line that it did not allocate.
+func (c *Cache) update(at place, e entry, sectors beats) {
 	if c.policy == dropAndPass {
 		e.valid &^= sectors
+	} else {
+		c.tags.use(at, e)
 	}
-	return held
 }
 
 // atomic reads what is missing, and then holds the line for each operation on its busiest word.
@@ -104,7 +121,9 @@ func (c *Cache) goHome(a *access, home place, from uint32, moved beats) {
 		a.latency += c.crossing.latency
 	}
 	for other := uint32(1); other <= c.index.partitionMask; other++ {
-		c.drop(a, c.index.in(to^other, home), c.sector.widen(moved))
+		if at := c.index.in(to^other, home); c.tags.lookup(at).line != nil {
+			c.drop(a, at, c.sector.widen(moved))
+		}
 	}
 }
 

@@ -56,6 +56,34 @@ func (c *coalescer) add(out []uint64, first int, address, size uint64) []uint64 
 	return out
 }
 
+// addApart adds the leading runs that each lie in one block that is plainly new, as a gather's do, and
+// gives the rest.
+func (c *coalescer) addApart(out []uint64, first int, address uint64, runs []run, ascending bool) ([]uint64, []run) {
+	out = slices.Grow(out, len(runs))
+	blocks, n := out[first:cap(out)], len(out)-first
+	for i, r := range runs {
+		at := address + uint64(int64(r.offset))
+		last := at%BlockBytes + uint64(r.size) - 1
+		block := at/BlockBytes<<32 | (2<<(last/wordBytes%32) - 1<<(at/wordBytes%32))
+		near := last >= BlockBytes
+		if ascending {
+			near = near || n > 0 && sameBlock(blocks[n-1], block)
+		} else {
+			hash := hashBlock(block)
+			earlier := int(c.position[hash])
+			if near = near || earlier < n && hashBlock(blocks[earlier]) == hash; !near {
+				c.position[hash] = uint16(n)
+			}
+		}
+		if near {
+			return out[:first+n], runs[i:]
+		}
+		blocks[n] = block
+		n++
+	}
+	return out[:first+n], nil
+}
+
 // passes are the turns that local memory's banks take to serve an access.
 type passes struct{ busiest, least int }
 

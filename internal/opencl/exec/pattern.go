@@ -138,12 +138,17 @@ func (p *pattern) activeLanes() int { return bits.OnesCount64(p.mask) }
 // blocks appends the blocks touched when the first lane is at the given address.
 func (p *pattern) blocks(out []uint64, address uint64, c *coalescer) []uint64 {
 	first := len(out)
-	for _, r := range p.runs {
-		at := address + uint64(int64(r.offset))
+	for runs := p.runs; len(runs) > 0; runs = runs[1:] {
+		if len(runs) > 2 {
+			if out, runs = c.addApart(out, first, address, runs, p.ascending); len(runs) == 0 {
+				break
+			}
+		}
+		at, size := address+uint64(int64(runs[0].offset)), uint64(runs[0].size)
 		if p.ascending {
-			out = appendAscending(out, first, at, uint64(r.size))
+			out = appendAscending(out, first, at, size)
 		} else {
-			out = c.add(out, first, at, uint64(r.size))
+			out = c.add(out, first, at, size)
 		}
 	}
 	return out
