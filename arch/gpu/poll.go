@@ -36,9 +36,9 @@ type poller struct {
 	scheduler *scheduler
 	address   *queue
 	port      mem.Port
-	flag      exec.Flag
 	repeats   uint8
 	blocked   bool // until the reply is known
+	flag      exec.Flag
 
 	wave *wave
 	unit *unit // that the port is for

@@ -22,12 +22,7 @@ func (w *Wave) execute(code []instr) {
 			pa, pb, pc, s := f.at(a.at), f.at(b.at), f.at(c.at), shape(width, a.varying, b.varying, c.varying)
 			in.vector(f.spread(in.dst), pa, pb, pc, s)
 		case opCompare:
-			a, b := f.cell(in.a), f.cell(in.b)
-			if a.varying|b.varying == 0 {
-				f.share(in.dst, in.scalar(a.bits, b.bits, 0))
-				continue
-			}
-			in.vector(f.at(in.dst.cell), f.at(a.at), f.at(b.at), nil, shape(width, a.varying, b.varying, 0))
+			w.compare(in)
 		case opLoad, opStore:
 			if w.transfer(in); w.launch.fault != nil {
 				return
@@ -40,8 +35,20 @@ func (w *Wave) execute(code []instr) {
 	}
 }
 
+func (w *Wave) compare(in *instr) {
+	f := w.frame
+	a, b := f.cell(in.a), f.cell(in.b)
+	if a.varying|b.varying == 0 {
+		f.share(in.dst, in.scalar(a.bits, b.bits, 0))
+		return
+	}
+	in.vector(f.at(in.dst.cell), f.at(a.at), f.at(b.at), nil, shape(w.launch.program.width, a.varying, b.varying, 0))
+}
+
 func (w *Wave) executeRare(in *instr) {
 	switch in.op {
+	case opTestFlag:
+		w.testFlag(in)
 	case opSelect:
 		w.choose(in)
 	case opAddress:

@@ -22,12 +22,47 @@ type Flag struct {
 	launch *Launch
 	loop   int32
 	bytes  int32
+
+	// Most loops only compare the flag, and then go the same way for other values too.
+	access  *instr // nil if its operands differ between lanes
+	args    [2]uint64
+	test    *instr // nil if there is no such comparison
+	sides   [2]uint64
+	outcome uint64
 }
 
 // Holds reports whether another round would be like the last. A timing model that knows the round may
 // then take it with no call of Access.
 func (f *Flag) Holds() bool {
-	return peek(f.data, int(f.bytes)) == f.value && !f.launch.Memory.watch.on && !f.launch.yields[f.loop]
+	value := peek(f.data, int(f.bytes))
+	return (value == f.value || f.accepts(value)) && !f.launch.Memory.watch.on && !f.launch.yields[f.loop]
+}
+
+// accepts takes a new value, if the access would leave it alone and the comparison come out as before.
+func (f *Flag) accepts(value uint64) bool {
+	if f.test == nil || f.access == nil || f.access.op == opAtomic && f.access.scalar(value, f.args[0], f.args[1]) != value {
+		return false
+	}
+	sides := f.sides
+	if source(f.test.value.Args[0]) == f.access.value {
+		sides[0] = value
+	} else {
+		sides[1] = value
+	}
+	if f.test.scalar(sides[0], sides[1], 0) != f.outcome {
+		return false
+	}
+	f.value = value
+	return true
+}
+
+// testFlag is the comparison that is all that a polling loop does with its flag.
+func (w *Wave) testFlag(in *instr) {
+	a, b := *w.frame.cell(in.a), *w.frame.cell(in.b)
+	if a.varying|b.varying == 0 {
+		w.poll.test, w.poll.sides, w.poll.outcome = in, [2]uint64{a.bits, b.bits}, in.scalar(a.bits, b.bits, 0)
+	}
+	w.compare(in)
 }
 
 // MaxPollSegments keeps a round's trace within one run.
@@ -55,7 +90,30 @@ func (d *decoder) findPolls() {
 		}
 		if alone {
 			s.pollEnd = end
+			markFlagTest(s.At, segments[first:end])
 		}
+	}
+}
+
+func markFlagTest(flag *ir.Value, loop []Segment) {
+	var readers []*instr
+	for i := range loop {
+		s := &loop[i]
+		for _, v := range s.Values {
+			for _, arg := range v.Args {
+				if source(arg) != flag || v.Op == ir.OpBitcast {
+					continue
+				}
+				at := slices.IndexFunc(s.code, func(in instr) bool { return in.value == v })
+				if at < 0 {
+					return
+				}
+				readers = append(readers, &s.code[at])
+			}
+		}
+	}
+	if len(readers) == 1 && readers[0].op == opCompare {
+		readers[0].op = opTestFlag
 	}
 }
 
@@ -104,7 +162,14 @@ func (w *Wave) notePoll(s *Segment) {
 	bytes := s.last.mem.bytes
 	if o, offset := w.launch.find(w.pointer(&s.last, firstLane(w.mask))); o.space == ir.Global && offset >= 0 && offset <= o.size-int64(bytes) {
 		flag := unsafe.Add(o.data, offset)
-		w.poll = poll{Flag: Flag{flag, peek(flag, bytes), w.launch, int32(s.Block.Loop.Index), int32(bytes)}}
+		f := &w.poll.Flag
+		*f = Flag{data: flag, value: peek(flag, bytes), launch: w.launch, loop: int32(s.Block.Loop.Index), bytes: int32(bytes), access: &s.last}
+		for i, r := range s.last.mem.operands {
+			c := w.frame.cell(r)
+			if f.args[i] = c.bits; c.varying != 0 {
+				f.access = nil
+			}
+		}
 	}
 }
 

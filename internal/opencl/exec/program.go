@@ -75,6 +75,7 @@ type opcode uint8
 const (
 	opCompute opcode = iota
 	opCompare
+	opTestFlag
 	opSelect
 	opAddress
 	opMath
