@@ -31,17 +31,14 @@ type poller struct {
 	time      sim.Time
 	reply     mem.Reply
 	step      int32
-	words     uint32
-	block     mem.Address
-	scheduler *scheduler
-	address   *queue
-	port      mem.Port
 	repeats   uint8
 	blocked   bool // until the reply is known
+	block     uint64
+	scheduler *scheduler
+	address   *queue // of the unit that the port is for
+	port      mem.Port
 	flag      exec.Flag
-
-	wave *wave
-	unit *unit // that the port is for
+	wave      *wave
 }
 
 // lapOf gives the lap through some segments, of which the last has the poll.
@@ -89,18 +86,16 @@ func (w *wave) startPolling() bool {
 		w.poller.reply.Owner = (*answered)(w.poller)
 	}
 	p := w.poller
-	if p.unit != w.unit {
-		p.unit, p.address, p.port = w.unit, &w.unit.address, w.unit.port
+	if p.address != &w.unit.address {
+		p.address, p.port = &w.unit.address, w.unit.port
 		if port, ok := p.port.(interface{ Poller() mem.Port }); ok {
 			p.port = port.Poller()
 		}
 	}
-	block, repeats := w.exec.Poll()
-	if l.stop.combined {
-		repeats = 0
+	if p.block, p.repeats = w.exec.Poll(); l.stop.combined {
+		p.repeats = 0
 	}
-	address, words := exec.SplitBlock(block)
-	p.block, p.words, p.repeats, p.flag = mem.Address(address), words, repeats, *flag
+	p.flag = *flag
 	p.lap, p.step, p.time, p.scheduler = l, int32(len(l.steps)), w.time, w.scheduler
 	p.Wake()
 	return true
@@ -139,6 +134,9 @@ func (p *poller) Wake() {
 				if wait := p.reply.At - p.time; wait > 0 {
 					launch.waited(l.stop.stopLine, forMemory, wait)
 					p.time += wait
+					if port, ok := p.port.(interface{ Prepare() }); ok {
+						port.Prepare()
+					}
 				}
 			}
 			if p.time > now+g.timing.slack {
@@ -177,7 +175,8 @@ func (p *poller) goesOn(now sim.Time) bool {
 func (p *poller) send(now sim.Time, reply *mem.Reply) {
 	l := p.lap
 	r, span := &l.launch.gpu.request, l.launch.kernel.address
-	r.Block, r.Words, r.Kind, r.Repeats, r.Account, r.Reply = p.block, p.words, l.kind, p.repeats, l.account, reply
+	address, words := exec.SplitBlock(p.block)
+	r.Block, r.Words, r.Kind, r.Repeats, r.Account, r.Reply = mem.Address(address), words, l.kind, p.repeats, l.account, reply
 	r.Start = max(p.time, p.address.take(now, span)-span)
 	if p.port.Access(r); l.acquires {
 		p.port.Invalidate()

@@ -2,7 +2,9 @@ package cache
 
 import (
 	"math/bits"
+	"unsafe"
 
+	"clsim/internal/hostmem"
 	"clsim/mem"
 	"clsim/sim"
 )
@@ -14,17 +16,13 @@ import (
 // A route is a port that remembers what its latest request does if it hits: a SharedRead or an
 // Atomic of one beat.
 type route struct {
-	key     uint64
-	port    *port
-	latency sim.Time
-	target  sectorOf // with no cache if a hit does more than a route can say
-	tolls   []toll
-	copies  []sectorOf // that it drops: those of the private caches, and then of other partitions
-
-	inPlace struct {
-		copies [2]sectorOf
-		tolls  [7]toll
-	}
+	copies               [2]sectorOf // that it drops: those of the private caches, and then of other partitions
+	tolls                [8]toll     // the private caches' and the links' come first
+	target               sectorOf    // with no cache if a hit does more than a route can say
+	key                  uint64
+	port                 *port
+	latency              sim.Time
+	copyCount, tollCount uint8
 }
 
 // A toll is a queue on a route, and how long it is held.
@@ -34,9 +32,25 @@ type toll struct {
 }
 
 type sectorOf struct {
-	cache  *Cache
-	at     place
-	sector beats
+	cache    *Cache
+	at       place
+	sector   beats
+	oneGroup bool
+	level    int16
+	first    *group // of its set
+}
+
+func (c *Cache) sectorAt(at place, sector beats) sectorOf {
+	return sectorOf{c, at, sector, c.tags.topRank < groupWays, int16(c.level), &c.tags.groups[at.set]}
+}
+
+// isHeld loads only the set's first group if it can.
+func (s *sectorOf) isHeld() bool {
+	if g := s.first; g.candidates(s.at.tag) == 0 && (g.isLast() || s.oneGroup) {
+		return false
+	}
+	e := s.cache.tags.find(s.at, false)
+	return e.line != nil && (e.valid|e.dirty)&s.sector != 0
 }
 
 // A repeater is a port with routes for several requests.
@@ -103,9 +117,9 @@ func (w *route) take(r *mem.Request) bool {
 	if c == nil {
 		return false
 	}
-	for i := range w.copies {
-		s := &w.copies[i]
-		if e := s.cache.tags.find(s.at, false); e.line != nil && (e.valid|e.dirty)&s.sector != 0 {
+	copies := w.copies[:w.copyCount]
+	for i := range copies {
+		if copies[i].isHeld() {
 			return false
 		}
 	}
@@ -118,47 +132,65 @@ func (w *route) take(r *mem.Request) bool {
 	} else {
 		count.Reads++
 		count.ReadHits++
-		for i := range w.copies {
-			count = &r.Account.Caches[w.copies[i].cache.level]
+		for i := range copies {
+			count = &r.Account.Caches[copies[i].level]
 			count.Reads++
 			count.ReadMisses++
 		}
 	}
 	now, start := c.engine.Now(), r.Start
-	for _, t := range w.tolls {
+	for _, t := range w.tolls[:w.tollCount] {
 		start = max(start, t.queue.take(now, t.hold))
 	}
 	r.Reply.Extend(start + w.latency)
 	return true
 }
 
-func (w *route) pay(q *queue, hold sim.Time) { w.tolls = append(w.tolls, toll{q, hold}) }
+// Prepare has the host start loading what a request will touch, beyond the lines that all units share.
+func (w *route) Prepare() {
+	hostmem.PrefetchLines(w, uint(unsafe.Sizeof(*w))/hostmem.LineBytes)
+	hostmem.Prefetch(w.copies[0].first)
+	hostmem.Prefetch(w.tolls[0].queue)
+	hostmem.Prefetch(w.tolls[1].queue)
+}
+
+func (w *route) pay(q *queue, hold sim.Time) {
+	w.tolls[min(int(w.tollCount), len(w.tolls)-1)] = toll{q, hold}
+	w.tollCount++
+}
+
+func (w *route) drop(s sectorOf) {
+	w.copies[min(int(w.copyCount), len(w.copies)-1)] = s
+	w.copyCount++
+}
 
 // learn follows a request down through the private caches.
 func (w *route) learn(r *mem.Request, key uint64) {
-	w.key, w.latency, w.target.cache = key, 0, nil
-	w.tolls, w.copies = w.inPlace.tolls[:0], w.inPlace.copies[:0]
+	*w = route{key: key, port: w.port}
 	address := uint64(r.Block) + uint64(bits.TrailingZeros32(r.Words))*mem.WordBytes
 	for p := w.port; p != nil && key != 0; {
 		c := p.cache
 		moved := beats(1) << (uint8(address/beatBytes) & (c.lineBeats - 1))
-		home := sectorOf{c, c.index.place(address >> c.lineShift), c.sector.widen(moved)}
+		home := c.sectorAt(c.index.place(address>>c.lineShift), c.sector.widen(moved))
 		w.latency += c.latency
 		w.learnLink(p, r.Kind)
 		switch {
 		case c.private:
 			w.pay(&c.queues[home.at.bank], c.bankTime(moved))
-			w.copies = append(w.copies, home)
+			w.drop(home)
 			p, _ = c.next.(*port)
 			continue
 		case r.Kind == mem.SharedRead:
-			w.target = sectorOf{c, c.index.in(p.partition, home.at), home.sector}
+			w.target = c.sectorAt(c.index.in(p.partition, home.at), home.sector)
 		case c.policy == keepWrites:
 			w.learnAtomic(home, p.partition, r.Repeats)
 		default:
 			return
 		}
 		w.pay(&c.queues[w.target.at.bank], c.bankTime(moved))
+		if int(w.tollCount) > len(w.tolls) || int(w.copyCount) > len(w.copies) {
+			w.target.cache = nil
+		}
 		return
 	}
 }
@@ -187,7 +219,7 @@ func (w *route) learnAtomic(home sectorOf, from uint32, repeats uint8) {
 		w.latency += c.crossing.latency
 	}
 	for other := uint32(1); other <= c.index.partitionMask; other++ {
-		w.copies = append(w.copies, sectorOf{c, c.index.in(to^other, home.at), home.sector})
+		w.drop(c.sectorAt(c.index.in(to^other, home.at), home.sector))
 	}
 	if c.atomics.perBank {
 		unit = home.at.bank
