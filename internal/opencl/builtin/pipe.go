@@ -12,6 +12,9 @@ const (
 	maxPacketBytes = 1 << 16 // a packet travels in registers, one for each word
 	wordBytes      = 4
 	widestAccess   = 16
+	// A packet beyond what the standard guarantees moves in wide pieces whatever its alignment. By
+	// bytes, it would be tens of thousands of operations, each with a request for every lane.
+	standardPacketBytes = 1024
 )
 
 func addPipes(t table) {
@@ -82,6 +85,9 @@ func newPipeCall(x *expansion, call ir.PipeCall, scope ir.Scope) (pipeCall, erro
 	}
 	if size <= 0 || align <= 0 || bits.OnesCount(uint(align)) != 1 {
 		return pipeCall{}, errors.New("a packet needs a constant size above 0 and a constant alignment that is a power of 2")
+	}
+	if size > standardPacketBytes {
+		align = widestAccess
 	}
 	step := min(align, size&-size, widestAccess) // an aligned typedef's size need not be a multiple of its alignment
 	element := min(step, wordBytes)
