@@ -134,7 +134,7 @@ func TestImagesWorkInOtherVersionsOfTheLanguageAndBesideChannels(t *testing.T) {
 func TestAnAccessOutsideAnImageWithNoSamplerIsAFault(t *testing.T) {
 	onGPUAndFPGA(t, func(t *testing.T, preset string) {
 		// Most of these lie within the buffer, in another row or in the gap after one.
-		for _, at := range []Value{int4(4, 0, 0), int4(-1, 1, 0), int4(0, 3, 0), int4(0, 0, 2)} {
+		for text, at := range map[string]Value{"(4, 0, 0)": int4(4, 0, 0), "(-1, 1, 0)": int4(-1, 1, 0), "(0, 3, 0)": int4(0, 3, 0), "(1, 0, 2)": int4(1, 0, 2)} {
 			for _, shape := range []string{"3d", "2d_array"} {
 				r := newImageRig(t, preset)
 				part, err := r.buffer(100).Sub(16, 300)
@@ -142,10 +142,10 @@ func TestAnAccessOutsideAnImageWithNoSamplerIsAFault(t *testing.T) {
 				image := r.image(ImageSpec{Name: "cube", Type: shape, Format: redFloat, Width: 4, Height: 3, Depth: 2, Layers: 2, RowPitch: 20, Buffer: part})
 				if shape == "3d" {
 					r.must(r.try("put", nil, image, at))
-					r.fail(Fault, "images.cl:24", `kernel put writes a pixel outside image "cube", which is 4 x 3 x 2`)
+					r.fail(Fault, "images.cl:24", `kernel put writes pixel `+text+`, outside image "cube", which is 4 x 3 x 2`)
 				} else {
 					r.must(r.try("get", nil, image, at, r.buffer(4)))
-					r.fail(Fault, "images.cl:25", `kernel get reads a pixel outside image "cube", which is 4 x 3 x 2`)
+					r.fail(Fault, "images.cl:25", `kernel get reads pixel `+text+`, outside image "cube", which is 4 x 3 x 2`)
 				}
 			}
 		}

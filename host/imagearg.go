@@ -145,15 +145,19 @@ func (k *Kernel) boundTo(bindings []ir.Binding) (*Kernel, error) {
 func (e *Event) explainImageFault(fault error) error {
 	for _, image := range e.images {
 		b := image.Buffer()
-		outside := regexp.MustCompile(fmt.Sprintf(`out of bounds: \d+ bytes at offset %d .*of buffer %s, .*`,
+		outside := regexp.MustCompile(fmt.Sprintf(`out of bounds: \d+ bytes at offset %d .*of buffer %s, which has \d+ bytes(?:, at the coordinates( .*))?`,
 			b.extent.start+mem.Bytes(pixel.Outside)*image.pitches[0], regexp.QuoteMeta(strconv.Quote(b.block.name))))
-		if outside.MatchString(fault.Error()) {
+		if found := outside.FindStringSubmatch(fault.Error()); found != nil {
+			which := "a pixel"
+			if found[1] != "" {
+				which = "pixel" + found[1] + ","
+			}
 			var sides []string
 			for _, n := range image.extents[:image.shape.Coordinates()] {
 				sides = append(sides, strconv.Itoa(n))
 			}
 			return errors.New(outside.ReplaceAllLiteralString(fault.Error(), fmt.Sprintf(
-				"a pixel outside image %q, which is %s; only a read with a sampler may go outside", image.spec.Name, strings.Join(sides, " x "))))
+				"%s outside image %q, which is %s; only a read with a sampler may go outside", which, image.spec.Name, strings.Join(sides, " x "))))
 		}
 	}
 	return fault

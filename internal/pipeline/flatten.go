@@ -173,7 +173,7 @@ func (c *compiler) flattenPhi(g *graph, v *ir.Value) *node {
 // flattenEffect gives the node of v's value, or the effect itself if v is Void.
 func (c *compiler) flattenEffect(g *graph, v *ir.Value) *node {
 	n := g.add(&node{
-		kind: effect, value: v, pos: v.Pos, args: c.findAll(g, v.Args), when: g.reached[v.Block],
+		kind: effect, value: v, pos: v.Pos, args: c.findAll(g, slices.Concat(v.Args, exec.Coordinates(v))), when: g.reached[v.Block],
 		results: make([]*node, exec.Results(v)), blocking: v.Blocking || c.flow.retries[v.Block.Loop] == v,
 	})
 	if c.leavesChip(v) && v.Op != ir.OpStore {

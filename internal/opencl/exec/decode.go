@@ -163,7 +163,7 @@ func (d *decoder) instr(v *ir.Value, after []*ir.Value) (instr, error) {
 		in.mem = &memoryOp{
 			scale: address.scale, offset: address.offset, signed: address.signed,
 			operands: d.reads(rest, v.Block), results: d.results(v, after),
-			bytes: v.Mem.Bytes, size: v.Mem.Size(),
+			bytes: v.Mem.Bytes, size: v.Mem.Size(), pixel: d.reads(Coordinates(v), v.Block),
 		}
 		if addressed {
 			in.a = d.read(address.base, v.Block)

@@ -60,7 +60,7 @@ func skipped(v *ir.Value) string {
 func (w *Wave) failSkipped(lane int, s *Segment) { w.fail(lane, s.At.Pos, "%s", skipped(s.At)) }
 
 func (w *Wave) failAccess(in *instr, lane int, o *object, offset int64) {
-	w.fail(lane, in.value.Pos, "%s", badAccess(in.value, o, offset))
+	w.fail(lane, in.value.Pos, "%s%s", badAccess(in.value, o, offset), atPixel(in.mem.pixel, func(r reg) uint64 { return w.frame.lane(r, lane) }))
 }
 
 // badAccess describes an access that is not within its object.

@@ -19,12 +19,15 @@ type Effect struct {
 	size    int64 // of an access
 	combine scalarFunc
 	types   []ir.Type
+	pixel   []Reg
 }
 
-// NewEffect decodes v.
+// NewEffect decodes v. Its arguments are followed by its [Coordinates].
 func NewEffect(v *ir.Value, args, results []Reg) Effect {
 	e := Effect{Value: v, args: args, results: results, size: int64(v.Mem.Size())}
 	switch v.Op {
+	case ir.OpLoad, ir.OpStore:
+		e.args, e.pixel = args[:len(v.Args)], args[len(v.Args):]
 	case ir.OpPipe:
 		switch ir.PipeCall(v.Imm) {
 		case ir.PipeRead, ir.PipeReadAt:
@@ -61,7 +64,7 @@ func (it *Item) Access(e *Effect, f []uint64) (address uint64, global, ok bool) 
 	l, v := it.launch, e.Value
 	o, offset := l.find(Pointer(f[e.args[0]]))
 	if offset < 0 || offset > o.size-e.size {
-		it.fail(v.Pos, "%s", badAccess(v, o, offset))
+		it.fail(v.Pos, "%s%s", badAccess(v, o, offset), atPixel(e.pixel, func(r Reg) uint64 { return f[r] }))
 		return 0, false, false
 	}
 	address = o.address + uint64(offset)

@@ -46,7 +46,7 @@ func operands(v *ir.Value) []*ir.Value {
 	if a.index != nil {
 		all = append(all, a.index)
 	}
-	return all
+	return append(all, Coordinates(v)...)
 }
 
 // source sees through bit casts, which share their argument's register.

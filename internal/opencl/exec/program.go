@@ -110,6 +110,7 @@ type memoryOp struct {
 	bytes, size   int   // of an element, and of them all
 	slot          int   // in Segment.Accesses
 	pattern       *pattern
+	pixel         []reg // see Coordinates
 }
 
 // An edge leads from one block to another.
