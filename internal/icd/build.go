@@ -37,7 +37,7 @@ func (d *Driver) compiling(p *program, options string, make func() (*session.Bin
 		p.log, err = refusals(code)
 	}
 	if err != nil {
-		if p.log = err.Error() + "\n"; p.source != "" {
+		if p.log = err.Error() + "\n"; p.written {
 			p.binary = nil
 		}
 		return err
@@ -101,12 +101,12 @@ func (d *Driver) buildProgram(p *program, count uint32, devicesAt, optionsAt, no
 		return cl.INVALID_OPERATION
 	}
 	options, given := optionsAt.text(), p.binary
-	if p.source == "" && p.code != nil {
+	if !p.written && p.code != nil {
 		p.status, p.options = cl.BUILD_SUCCESS, options
 		return d.built(p, notify, data, nil, 0, 0)
 	}
 	err := d.compiling(p, options, func() (*session.Binary, error) {
-		if p.source == "" && given != nil {
+		if !p.written && given != nil {
 			return link(cl.PROGRAM_BINARY_TYPE_EXECUTABLE, given), nil
 		}
 		return p.compile(cl.PROGRAM_BINARY_TYPE_EXECUTABLE, options, nil)
@@ -159,7 +159,7 @@ func (d *Driver) compileProgram(p *program, count uint32, devicesAt, optionsAt a
 		return err
 	case (headerCount == 0) != (namesAt == 0):
 		return cl.INVALID_VALUE
-	case p.busy() || p.source == "":
+	case p.busy() || !p.written:
 		return cl.INVALID_OPERATION
 	}
 	headers := map[string]string{}
@@ -174,49 +174,4 @@ func (d *Driver) compileProgram(p *program, count uint32, devicesAt, optionsAt a
 		return p.compile(cl.PROGRAM_BINARY_TYPE_COMPILED_OBJECT, options, headers)
 	})
 	return d.built(p, notify, data, err, cl.INVALID_COMPILER_OPTIONS, cl.COMPILE_PROGRAM_FAILURE)
-}
-
-// link puts modules one after another, which is how the front end takes them.
-func link(kind uint32, parts ...*session.Binary) *session.Binary {
-	linked := &session.Binary{Kind: kind, Linked: true}
-	for _, part := range parts {
-		linked.IR += part.IR + "\n"
-		linked.Sources = append(linked.Sources, part.Sources...)
-		linked.Ragged = linked.Ragged || part.Ragged
-	}
-	return linked
-}
-
-func (d *Driver) linkProgram(c *context, count uint32, devicesAt, optionsAt address,
-	inputCount uint32, inputsAt, notify, data address) (*program, error) {
-	devices, err := d.checkBuild(c, count, devicesAt, notify, data)
-	if err != nil {
-		return nil, err
-	}
-	inputs, err := findAll[*program](d, inputCount, inputsAt)
-	if err != nil {
-		return nil, err
-	}
-	options, kind := optionsAt.text(), uint32(cl.PROGRAM_BINARY_TYPE_EXECUTABLE)
-	words := strings.Fields(options)
-	if slices.Contains(words, "-create-library") {
-		kind = cl.PROGRAM_BINARY_TYPE_LIBRARY
-		words = slices.DeleteFunc(words, func(word string) bool { return word == "-create-library" || word == "-enable-link-options" })
-	}
-	if err := clang.CheckOptions(strings.Join(words, " ")); err != nil {
-		return nil, explained{cl.INVALID_LINKER_OPTIONS, err}
-	}
-	var parts []*session.Binary
-	for _, input := range inputs {
-		if input.binary == nil || input.binary.Kind == cl.PROGRAM_BINARY_TYPE_EXECUTABLE || input.busy() {
-			return nil, cl.INVALID_OPERATION
-		}
-		parts = append(parts, input.binary)
-	}
-	if parts == nil {
-		return nil, cl.INVALID_VALUE
-	}
-	p := d.newProgram(c, devices)
-	err = d.compiling(p, options, func() (*session.Binary, error) { return link(kind, parts...), nil })
-	return p, d.built(p, notify, data, err, cl.INVALID_LINKER_OPTIONS, cl.LINK_PROGRAM_FAILURE)
 }

@@ -1,17 +1,34 @@
 package icd
 
 import (
-	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"clsim/host"
 	"clsim/internal/icd/cl"
 )
 
+// attributes are those that give sizes. They are read from the binary, since the front end keeps no hints.
+func (k *kernel) attributes() string {
+	var all []string
+	text := k.program.binary.IR
+	for _, name := range []string{"reqd_work_group_size", "work_group_size_hint"} {
+		node := regexp.MustCompile(`(?m)^define .*@` + regexp.QuoteMeta(k.code.Name()) + `\(.* !` + name + ` (!\d+)`).FindStringSubmatchIndex(text)
+		if node == nil {
+			continue
+		}
+		if sizes := regexp.MustCompile(`(?m)^` + text[node[2]:node[3]] + ` = !\{(.*)\}`).FindStringSubmatch(text[node[1]:]); sizes != nil {
+			all = append(all, name+"("+strings.NewReplacer("i32", "", " ", "").Replace(sizes[1])+")")
+		}
+	}
+	return strings.Join(all, " ")
+}
+
 func (*Driver) getKernelInfo(k *kernel, q query) error {
 	var attributes string
-	if g := k.code.RequiredGroup(); g != [3]int{} {
-		attributes = fmt.Sprintf("reqd_work_group_size(%d,%d,%d)", g[0], g[1], g[2])
+	if q.name == cl.KERNEL_ATTRIBUTES {
+		attributes = k.attributes()
 	}
 	return q.from(answers{
 		cl.KERNEL_FUNCTION_NAME:   k.code.Name(),

@@ -161,7 +161,7 @@ func (d *Driver) createSubBuffer(whole *memory, flags uint64, how uint32, region
 	case !whole.holds(origin, size):
 		return nil, cl.INVALID_VALUE
 	case origin%alignment != 0:
-		return nil, cl.MISALIGNED_SUB_BUFFER_OFFSET
+		return nil, explain(cl.MISALIGNED_SUB_BUFFER_OFFSET, "a sub-buffer's origin must be a multiple of %d bytes", alignment)
 	}
 	m := &memory{context: whole.context, kind: whole.kind, flags: flags | whole.flags&hostStorage, size: size}
 	return d.part(m, whole, origin), nil

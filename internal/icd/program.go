@@ -15,7 +15,8 @@ type program struct {
 	context *context
 	devices []*device
 	name    string
-	source  string // empty unless it was made from source
+	source  string
+	written bool // it was made from source, which may be empty
 	status  int32
 	options string
 	log     string
@@ -46,6 +47,7 @@ func (d *Driver) createProgramWithSource(c *context, count uint32, texts, length
 		}
 	}
 	p := d.newProgram(c, c.devices)
+	p.written = true
 	p.source = strings.ReplaceAll(source.String(), "\x00", "") // lengths often count the end of a string
 	return p, nil
 }

@@ -191,10 +191,13 @@ static void formats(void) {
 
 static cl_program text(const char *source) { return clCreateProgramWithSource(context, 1, &source, NULL, NULL); }
 static void links(void) {
-    cl_program header = text("int six(void);"), parts[] = {text("#include \"h/six.h\"\nkernel void k(global int *x) { *x = six(); }"), text("int six(void) { return 6; }")};
+    cl_program header = text("int six(void);"), parts[] = {text("#include \"h/six.h\"\nkernel __attribute__((work_group_size_hint(4, 2, 1))) void k(global int *x) { *x = six(); }"), text("int six(void) { return 6; }")};
     for (int i = 0; i < 2; i++) OK(clCompileProgram(parts[i], NONE, 1, &header, (const char *[]){"h/six.h"}, NULL, NULL));
     clLinkProgram(context, NONE, 1, parts, NULL, NULL, &err);
     IS(err, CL_LINK_PROGRAM_FAILURE);
+    clLinkProgram(context, NONE, 3, (cl_program[]){parts[0], parts[1], parts[1]}, NULL, NULL, &err);
+    IS(err, CL_LINK_PROGRAM_FAILURE);
+    OK(clCompileProgram(text(""), NONE, NONE, NULL, NULL));
     program = clLinkProgram(context, NONE, 2, parts, NULL, NULL, NULL);
     size_t size;
     OK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, 8, &size, NULL));
@@ -205,6 +208,8 @@ static void links(void) {
     OK(clEnqueueNDRangeKernel(b, kernel("k", &out, NULL), 1, NULL, &one, NULL, NONE));
     IS(fetch(out, 0), 6);
     char log[999];
+    OK(clGetKernelInfo(kernel("k", NULL, NULL), CL_KERNEL_ATTRIBUTES, sizeof log, log, NULL));
+    OK(strcmp(log, "work_group_size_hint(4,2,1)"));
     IS(clBuildProgram(program = text("kernel void k() { oops; }"), NONE, NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
     OK(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL));
     IS(!strstr(log, "oops"), 0);
