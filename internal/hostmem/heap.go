@@ -15,6 +15,10 @@ const (
 	stateBytes = 256 << 20
 	// garbageBytes may pile up between two collections.
 	garbageBytes = 48 << 20
+	// startBytes may be allocated while little holds pointers. Most of that is the machine and its
+	// first wavefronts, which a collection would only walk through.
+	startBytes  = 96 << 20
+	fewPointers = 4 << 20
 )
 
 // TuneHeap sets up the heap of a process that runs one simulation. It leaves the pace of
@@ -22,8 +26,10 @@ const (
 func TuneHeap() {
 	// Go cannot be asked for huge pages, but advice stays with addresses that it frees and uses again.
 	if hasHugePages {
+		usual := debug.SetGCPercent(-1)
 		UseHugePages(make([]byte, stateBytes))
 		debug.FreeOSMemory()
+		debug.SetGCPercent(usual)
 	}
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		pace(struct{}{})
@@ -43,5 +49,9 @@ func pace(struct{}) {
 // pointers, which is what a collection's time follows.
 func percent(live, scanned uint64) int {
 	const leastHeap = 4 << 20 // Go scales its first goal from this
-	return int(max(100*max(garbageBytes, scanned/4)/max(live, leastHeap), 1))
+	allowed := max(garbageBytes, scanned/4)
+	if scanned < fewPointers {
+		allowed = startBytes
+	}
+	return int(max(100*allowed/max(live, leastHeap), 1))
 }

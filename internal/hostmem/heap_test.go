@@ -16,11 +16,11 @@ func TestGarbageDoesNotGrowWithTheBuffers(t *testing.T) {
 	var stats runtime.MemStats
 	for range 200 {
 		runtime.GC() // the pace follows each collection, on another goroutine
-		if runtime.ReadMemStats(&stats); stats.NextGC < bufferBytes+100<<20 {
+		if runtime.ReadMemStats(&stats); stats.NextGC < bufferBytes+120<<20 {
 			break
 		}
 	}
-	if allowed := (stats.NextGC - bufferBytes) >> 20; allowed > 100 {
+	if allowed := (stats.NextGC - bufferBytes) >> 20; allowed > 120 {
 		t.Errorf("%d MiB may pile up beside a buffer of 1 GiB", allowed)
 	}
 	runtime.KeepAlive(buffer)

@@ -8,7 +8,7 @@ import (
 // gather reads a batch of blocks.
 func (c *Cache) gather(r *mem.Request, blocks []uint64) {
 	l := c.locate(blocks, mem.Read)
-	if c.tags.stale != 0 {
+	if c.tags.filled = true; c.tags.stale != 0 {
 		for _, at := range l.near[:len(blocks)] {
 			c.tags.invalidate(at)
 		}
@@ -39,14 +39,20 @@ func (c *Cache) gatherPlain(r *mem.Request, blocks []uint64, l *located, i int) 
 			break
 		}
 
+		ready := &c.tags.ready[uint(at.set)*c.tags.setSlots+way]
 		if held.valid&sectors.whole != 0 {
-			if held.valid&^held.arriving&sectors.whole != sectors.whole {
+			if held.valid&sectors.whole != sectors.whole {
 				break
+			}
+			if held.arriving&sectors.whole != 0 {
+				if !arrivedBy(*ready, now) {
+					break
+				}
+				set.lines[way].arriving = 0
 			}
 			count.ReadHits += int64(sectors.grains)
 			r.Reply.Extend(start + c.latency)
 		} else {
-			ready := &c.tags.ready[uint(at.set)*c.tags.setSlots+way]
 			fetch := c.fetch.widen(sectors.whole) &^ held.valid
 			arriving, known := fetch, sim.Time(0)
 			if held.arriving != 0 && !arrivedBy(*ready, now) {

@@ -107,8 +107,10 @@ func (c *Cache) wordsIn(number uint64, r *mem.Request) words {
 // Invalidate implements mem.Port. Each set is emptied when it is next looked at.
 func (p *port) Invalidate() {
 	if c := p.cache; c.private {
-		c.tags.epoch++
-		c.tags.stale = uint32(c.tags.sets)
+		if c.tags.filled {
+			c.tags.epoch++
+			c.tags.stale = uint32(c.tags.sets)
+		}
 		c.next.Invalidate()
 	}
 }

@@ -98,6 +98,7 @@ type tags struct {
 	topRank uint64
 	banks   uint
 	lru     bool
+	filled  bool     // a line has been brought in
 	stale   uint32   // sets that have yet to carry out the last invalidation
 	epoch   uint32   // counts invalidations
 	epochs  []uint32 // by set: the last one that it has carried out
@@ -225,6 +226,7 @@ func (t *tags) promote(at place, e entry) {
 
 // victim is the way to replace. One of rank 0 always comes before the last group's padding.
 func (t *tags) victim(at place) entry {
+	t.filled = true
 	for i, first := uint(at.set), uint(0); ; i, first = i+t.sets, first+8 {
 		g := &t.groups[i]
 		oldest := zeroBytes(g.ranks & (rankMask * lowBits))
