@@ -88,7 +88,7 @@ func (m *Machine) run(ctx context.Context, until sim.Time, done func() bool) err
 		m.done = func() bool { return m.unfinished == 0 }
 	}
 	if m.fault == nil {
-		m.failure = m.watch(ctx, until)
+		m.failure = m.watch(ctx, until, done != nil)
 	}
 	m.done = nil
 	switch {
@@ -102,7 +102,7 @@ func (m *Machine) run(ctx context.Context, until sim.Time, done func() bool) err
 
 func (m *Machine) traceFailed() bool { return m.tracer != nil && m.tracer.Failed() }
 
-func (m *Machine) watch(ctx context.Context, until sim.Time) *Failure {
+func (m *Machine) watch(ctx context.Context, until sim.Time, polled bool) *Failure {
 	clock, limit := m.timekeeper().domain, m.options.MaxCycles
 	for !m.done() && m.engine.Now() < until && !m.traceFailed() {
 		if ctx.Err() != nil {
@@ -114,8 +114,7 @@ func (m *Machine) watch(ctx context.Context, until sim.Time) *Failure {
 		if m.notes != nil {
 			m.updateCounters()
 		}
-		m.runUntil(min(until, clock.Time(min(clock.Now()+sliceCycles, limit))))
-		switch m.slices++; {
+		switch m.slices += m.runSlices(clock, until, polled); {
 		case m.fault != nil:
 			return m.fault
 		case m.slices%slicesPerCheck != 0 && !m.engine.Idle():

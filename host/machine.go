@@ -78,12 +78,15 @@ type Machine struct {
 	notes               []func()       // to be taken before the engine goes on
 	groups, groupsEnded int64
 
-	done     func() bool // what the host waits for, if it does
-	paused   bool
-	slices   int // of time that the engine has been given
-	patience patience
-	fault    *Failure
-	failure  *Failure // of the latest Finish
+	done   func() bool // what the host waits for, if it does
+	paused bool
+	slices int // of time that the engine has been given
+
+	skipped   sim.Cycle // by a device, in the latest slices
+	sprinting bool      // that was most of them
+	patience  patience
+	fault     *Failure
+	failure   *Failure // of the latest Finish
 }
 
 // NewMachine builds an idle machine with cold caches. It keeps hw, which must not change, and

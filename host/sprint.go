@@ -6,11 +6,24 @@ import (
 	"clsim/sim"
 )
 
+// runSlices runs a slice of cycles, and gives how many it has begun. While a device skips nearly all
+// cycles, and no caller asks to be polled, those up to the next check run as one.
+func (m *Machine) runSlices(clock *sim.Domain, until sim.Time, polled bool) int {
+	start, span := clock.Now(), sliceCycles
+	if m.sprinting && !polled {
+		span *= sim.Cycle(slicesPerCheck - m.slices%slicesPerCheck)
+	}
+	m.skipped = 0
+	m.runUntil(min(until, clock.Time(min(start+span, m.options.MaxCycles))))
+	m.sprinting = m.skipped > span*3/4
+	return int(max((clock.Now()-start+sliceCycles-1)/sliceCycles, 1))
+}
+
 // runEngine is the engine's RunUntil, but lets a device that works alone take its short cuts.
 func (m *Machine) runEngine(last sim.Time) {
 	if len(m.active) > 0 {
 		if p := m.active[0].queue.device; p.sprinter != nil && m.worksAlone(p) {
-			p.sprinter.Sprint(last, func(until sim.Time) bool {
+			m.skipped += p.sprinter.Sprint(last, func(until sim.Time) bool {
 				m.engine.RunUntil(until)
 				return !m.paused && !m.engine.Idle() && m.worksAlone(p)
 			})

@@ -39,8 +39,9 @@ type tally struct {
 }
 
 func (t *tally) Sprint(last sim.Time, run func(sim.Time) bool) sim.Cycle {
-	t.skipped += t.Sprinter.Sprint(last, run)
-	return 0
+	skipped := t.Sprinter.Sprint(last, run)
+	t.skipped += skipped
+	return skipped
 }
 
 // run gives all that the host sees at each look, and the share of the cycles that were skipped.
@@ -131,7 +132,7 @@ func TestSkippingCyclesChangesNothingThatTheHostSees(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(seed), 7))
 		c := chain{
 			preset: oneOf(random, "arria10", "de5net", "stratix10"), packets: 4 * (200 + random.IntN(600)),
-			short: oneOf(random, 0, 0, 0, 0, 0, random.IntN(700)), look: sim.Time(1+random.IntN(5000)) * 3 * sim.Nanosecond,
+			short: oneOf(random, 0, 0, 0, 0, 0, random.IntN(700)), look: oneOf(random, sim.Second, sim.Time(300+random.IntN(9000))*sim.Nanosecond),
 		}
 		for _, setting := range [][]string{
 			{"fifos.latency", "1", "1", "2", "7"}, {"global_memory.load_latency", "30", "110", "240", "240"},

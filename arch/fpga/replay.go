@@ -123,11 +123,19 @@ func (r *replay) sweep(s *station, periods int) int {
 		}
 	}
 	if s.decides && s.body.Again != pipeline.Always {
-		if last := slices.Index(h.Column(s.body.Again, exec.Rows{From: s.row, To: s.row + periods*h.rate}), 0); last >= 0 {
-			periods = last / h.rate
-		}
+		periods = leadingTruths(h.Column(s.body.Again, exec.Rows{From: s.row, To: s.row + periods*h.rate})) / h.rate
 	}
 	return periods
+}
+
+func leadingTruths(column []uint64) (n int) {
+	for ; len(column) >= 4 && column[0]&column[1]&column[2]&column[3] != 0; column = column[4:] {
+		n += 4
+	}
+	if i := slices.Index(column, 0); i >= 0 {
+		return n + i
+	}
+	return n + len(column)
 }
 
 // regular is for how many periods an action's predicate holds just where it did. That takes in the

@@ -17,7 +17,7 @@ type sheet struct {
 }
 
 const (
-	windowCycles = 128     // the most that are computed at once
+	windowCycles = 120     // the most that are computed at once
 	maxCells     = 1 << 20 // of a sheet
 )
 

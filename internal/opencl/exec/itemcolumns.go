@@ -57,6 +57,8 @@ func (it *Item) Locate(e *Effect, t *Table, when Reg, rows Rows) (x Extent, end 
 }
 
 // spread gives the least and greatest offsets of the first n pointers, beyond which one is over last.
+//
+//go:noinline
 func spread(pointers, holds []uint64, first, last uint64) (low, high uint64, n int) {
 	low, holds = last, holds[:len(pointers)]
 	for i, pointer := range pointers {
@@ -72,36 +74,55 @@ func spread(pointers, holds []uint64, first, last uint64) (low, high uint64, n i
 
 // AccessRows does a load or store for rows that have been located. The memory must not be Watching.
 func (e *Effect) AccessRows(x *Extent, t *Table, when Reg, rows Rows) {
-	regs, access, bytes := e.results, loadColumn, e.Value.Mem.Bytes
+	regs, loops, bytes := e.results, &loadLoops, e.Value.Mem.Bytes
 	if e.Value.Op == ir.OpStore {
-		regs, access = e.args[1:], storeColumn
+		regs, loops = e.args[1:], &storeLoops
 	}
-	if e.Value.Op == ir.OpStore && len(regs) > 1 && rows.To > rows.From+1 {
-		// One row's last element may be where the next row's first goes.
+	pointers, holds := t.Column(e.Pointer(), rows), t.Column(when, rows)
+	if loops == &storeLoops && len(regs) > 1 && !apart(pointers, uint64(e.size)) {
 		for row := rows.From; row < rows.To; row++ {
 			e.AccessRows(x, t, when, Rows{row, row + 1})
 		}
 		return
 	}
 	for i, r := range regs {
-		access(t.Column(r, rows), t.Column(e.Pointer(), rows), t.Column(when, rows), x.data, x.first-uint64(i*bytes), bytes)
+		loops[bytes](t.Column(r, rows), pointers, holds, x.data, x.first-uint64(i*bytes))
 	}
 }
 
-func loadColumn(values, pointers, holds []uint64, data unsafe.Pointer, first uint64, bytes int) {
+// apart reports that accesses go upwards and share no byte, so their elements can go in any order.
+func apart(pointers []uint64, size uint64) bool {
+	for i := 1; i < len(pointers); i++ {
+		if pointers[i]-pointers[i-1]-size > MaxBufferBytes {
+			return false
+		}
+	}
+	return true
+}
+
+// By the bytes of an element. The pointer first stands for data.
+var loadLoops, storeLoops = [...]accessLoop{
+	1: loadColumn[uint8], 2: loadColumn[uint16], 4: loadColumn[uint32], 8: loadColumn[uint64],
+}, [...]accessLoop{
+	1: storeColumn[uint8], 2: storeColumn[uint16], 4: storeColumn[uint32], 8: storeColumn[uint64],
+}
+
+type accessLoop func(values, pointers, holds []uint64, data unsafe.Pointer, first uint64)
+
+func loadColumn[T uint8 | uint16 | uint32 | uint64](values, pointers, holds []uint64, data unsafe.Pointer, first uint64) {
 	values, holds = values[:len(pointers)], holds[:len(pointers)]
 	for i, pointer := range pointers {
 		if holds[i] != 0 {
-			values[i] = peek(unsafe.Add(data, pointer-first), bytes)
+			values[i] = uint64(*(*T)(unsafe.Add(data, pointer-first)))
 		}
 	}
 }
 
-func storeColumn(values, pointers, holds []uint64, data unsafe.Pointer, first uint64, bytes int) {
+func storeColumn[T uint8 | uint16 | uint32 | uint64](values, pointers, holds []uint64, data unsafe.Pointer, first uint64) {
 	values, holds = values[:len(pointers)], holds[:len(pointers)]
 	for i, pointer := range pointers {
 		if holds[i] != 0 {
-			poke(unsafe.Add(data, pointer-first), bytes, values[i])
+			*(*T)(unsafe.Add(data, pointer-first)) = T(values[i])
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 )
 
 // Shape is the number of lanes (8, 16, 32 or 64) in the low byte, and the Varying bits.
+// An operation with no Bool takes any multiple of 8.
 type Shape uint
 
 // An operand with its bit set points at a packed element for each lane. Any other points at one
