@@ -13,10 +13,14 @@ import (
 type Bus struct {
 	members []*member
 	caches  []*Cache // those that are snooped, each before the levels below it
+	// snooping keeps a write-back for a snoop, which may read the rest of a sector, from snooping in
+	// turn. That would enter the first asker's caches in the middle of their own request.
+	snooping bool
 }
 
 // A member is a core, or another device's unit.
 type member struct {
+	bus     *Bus
 	port    mem.Port
 	path    []*Cache // to memory
 	private int      // how many of those are a core's own
@@ -76,12 +80,16 @@ func (b *Bus) join(m *member, snooped []*Cache) {
 		}
 	}
 	m.foreign = slices.DeleteFunc(slices.Clone(b.caches), func(c *Cache) bool { return slices.Contains(m.path, c) })
-	b.members = append(b.members, m)
+	m.bus, b.members = b, append(b.members, m)
 }
 
 // snoop has the foreign caches give up a request's lines, and delays it until they have. It
 // reports whether any had to.
 func (m *member) snoop(r *mem.Request, drop bool) (found bool) {
+	if m.bus.snooping {
+		return false
+	}
+	m.bus.snooping = true
 	start := r.Start
 	for _, c := range m.foreign {
 		for number, last := c.lines(r); number <= last; number++ {
@@ -90,7 +98,7 @@ func (m *member) snoop(r *mem.Request, drop bool) (found bool) {
 			}
 		}
 	}
-	r.Start = start
+	r.Start, m.bus.snooping = start, false
 	return found
 }
 
