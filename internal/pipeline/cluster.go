@@ -22,7 +22,7 @@ type cluster struct {
 func (cl *cluster) takes(s *site) bool {
 	low, high := min(cl.low, s.address.offset), max(cl.high, s.address.offset+s.size())
 	return s.Op == cl.site.Op && s.Op != ir.OpAtomic && !s.Mem.Volatile && !cl.site.Mem.Volatile &&
-		high-low <= clusterBytes && slices.Equal(s.address.terms, cl.site.address.terms)
+		uint64(high-low) <= clusterBytes && slices.Equal(s.address.terms, cl.site.address.terms)
 }
 
 // gather forms a graph's clusters, and ties the members of each to one stage.
