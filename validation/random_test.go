@@ -1,16 +1,20 @@
 package validation
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"clsim/internal/randomkernel"
+	"clsim/validation/internal/oracle"
 	"clsim/workloads"
 )
 
@@ -42,14 +46,35 @@ func TestRandomKernelsEqualPoCL(t *testing.T) {
 				check(t, os.WriteFile(path, []byte("source: "+file+"\noptions: -cl-std=CL1.2 -w "+options+"\n"+steps), 0o644))
 				return load(t, path, "")
 			}
-			want := onPoCL(t, workload("random.cl", "-cl-opt-disable"))
+			plain := workload("random.cl", "-cl-opt-disable")
+			want := onPoCL(t, plain)
+			second := sync.OnceValues(func() (*oracle.Outcome, error) { return runner.Run(oracle.Oclgrind, plain) })
 			for level, w := range map[string]*workloads.Workload{"O2": workload("random.cl", ""), "O0": workload("O0.ll", "")} {
 				for _, g := range []machine{r9nano, i7, arria10} {
-					t.Run(level+" on "+g.preset, func(t *testing.T) { g.simulate(t, w).equals(t, want, exact) })
+					t.Run(level+" on "+g.preset, func(t *testing.T) {
+						r := g.simulate(t, w)
+						r.equals(t, r.appeal(t, want, second), exact)
+					})
 				}
 			}
 		})
 	}
+}
+
+// appeal replaces those of PoCL's buffers on which Oclgrind sides with the run. PoCL 3.1 miscompiles a
+// few kernels, such as that of seed 61.
+func (r run) appeal(t *testing.T, first *oracle.Outcome, second func() (*oracle.Outcome, error)) *oracle.Outcome {
+	verdict := &oracle.Outcome{Buffers: maps.Clone(first.Buffers)}
+	for name, contents := range first.Buffers {
+		if got := r.Bytes(name); !bytes.Equal(got, contents) {
+			other, err := second()
+			if check(t, err); bytes.Equal(got, other.Buffers[name]) {
+				t.Logf("Oclgrind overrules PoCL on %s", name)
+				verdict.Buffers[name] = got
+			}
+		}
+	}
+	return verdict
 }
 
 // randomProgram gives the kernels of some seeds, and the buffers and launches of their workload.

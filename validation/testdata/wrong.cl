@@ -12,6 +12,7 @@ WRONG(global_read) { a[ID] = a[ID + 129]; } // fault: work-item 127 of kernel gl
 WRONG(global_before) { a[(int)ID - 1] = 1; } // fault: offset -4 (element -1) of buffer "a"
 WRONG(global_straddle) { vstore4((int4)1, 0, a + 253); } // fault: 16 bytes at offset 1012 of buffer "a"
 WRONG(global_atomic) { atomic_inc(a + 256); } // fault: updates out of bounds
+WRONG(global_far_apart) { a[ID] = a[ID + (1L << 60)] + a[ID - (1L << 60)]; } // fault: through an invalid pointer
 WRONG(null_pointer) { *(z ? a : 0) = 1; } // fault: through a null pointer
 WRONG(local_argument) { l[LID + 1] = 1; } // fault: (element 64) of local memory "l"
 WRONG(local_neighbour) { local int t[63], u[64]; t[LID] = u[LID] = 1; SYNC; a[ID] = t[z] + u[z]; } // fault: (element 63) of local memory "t"
