@@ -66,7 +66,8 @@ func execute() (err error) {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return misuse(cmd, "%v", err) })
 	logs.addFlags(root.PersistentFlags())
 	root.AddCommand(runCommand(&logs), sweepCommand(&logs), taskCommand(), tuneCommand(&logs), reportCommand(),
-		execCommand(&logs), listCommand(), showCommand(), compileCommand())
+		execCommand(&logs), listCommand(), showCommand(), schemaCommand(), compileCommand())
+	addCompletions(root)
 	return root.Execute()
 }
 

@@ -1,0 +1,239 @@
+# What editors and shell completion say about each key of the hardware file. The keys themselves, and their units, come
+# from the models' Params. A * stands for any one name. The words in [ ] at the end are the values that a key may have.
+extends: A preset, or a file relative to this one, to start from.
+name: The machine's name in results. By default the file's.
+description: One line about the machine.
+default_device: The device of launches that name none. By default the first.
+devices: The parts that run kernels, by name.
+caches: The caches, by name.
+memories: The DRAM, by name.
+pipes: Defaults for pipes.
+pipes.protocol: The protocol of rings that name none. [streaming amd intel]
+
+"*.like": A part to start from, as PRESET:NAME or FILE:NAME.
+"*.type": The kind of device, which decides its other keys.
+"*.next": The cache or memory that takes this part's requests.
+"*.max_group_size": The most work-items in a work-group.
+"*.fifos": On-chip memory for pipes whose placement is fifo.
+"*.fifos.latency": From writing a packet until it can be read.
+"*.fifos.bandwidth": Bytes a cycle that all FIFOs share. Not with blocks.
+"*.fifos.capacity": What all FIFOs may hold together.
+"*.fifos.blocks": An FPGA's kinds of RAM block, by name.
+"*.fifos.blocks.*.count": How many the device has.
+"*.fifos.blocks.*.width": Bits in a word of the widest shape.
+"*.fifos.blocks.*.depth": Words in the widest shape.
+"*.fifos.blocks.*.narrowest": Bits in a word of the narrowest shape.
+"*.dispatch": The cost of starting work.
+"*.dispatch.launch_latency": From a launch's start to its first work-group.
+"*.compiler": What the device's own compiler would make of the IR.
+"*.operations": The timing of each class of machine operation.
+"*.operations.multiply": Integer multiplication.
+"*.operations.convert": Conversions between types.
+"*.operations.branch": Branches.
+"*.operations.*.latency": Until a dependent operation may issue.
+
+gpu.clock: The compute units' clock.
+gpu.compute_units: How many compute units there are.
+gpu.wavefront_size: Work-items in a wavefront and a sub-group, 8, 16, 32 or 64.
+gpu.min_wavefront_size: Lets a kernel have wavefronts this narrow when its registers need that.
+gpu.schedulers: Schedulers in a compute unit, each with its own SIMD units.
+gpu.issue_interval: Cycles between two operations of one scheduler.
+gpu.wavefront_interval: The least time between two operations of one wavefront.
+gpu.wavefronts_per_unit: The most wavefronts resident in a compute unit.
+gpu.groups_per_unit: The most work-groups resident in a compute unit.
+gpu.wavefronts_per_scheduler: A scheduler's hardware threads.
+gpu.barriers_per_unit: The most resident work-groups that use a barrier or local memory.
+gpu.concurrent_kernels: Launches that may run at once.
+gpu.address_lanes: Lanes whose global addresses a compute unit coalesces in a cycle.
+gpu.stores_in_flight: Stores after which a wavefront waits for their acknowledgement.
+gpu.store_round_trip: How long before its acknowledgement a store has left the compute unit.
+gpu.merges_stores: Two stores in a row to the same blocks leave as one.
+gpu.barrier_latency: From the last arrival at a barrier to the release.
+gpu.fence: The cost of a fence at device scope.
+gpu.fence.latency: What it takes once the compute unit's stores have left.
+gpu.fence.interval: Cycles between two fences of one compute unit.
+gpu.dispatch.group_interval: Cycles between two work-groups, over the whole device.
+gpu.dispatch.wavefront_interval: Cycles that a compute unit takes to set up each wavefront.
+gpu.dispatch.group_latency: From taking a work-group's slots to its first operation.
+gpu.registers: A compute unit's 32-bit registers.
+gpu.registers.per_unit: In all, counting each lane.
+gpu.registers.per_item: The most for a work-item.
+gpu.registers.granule: A work-item gets a multiple of this.
+gpu.registers.per_wavefront: Those of one hardware thread, which its work-items divide.
+gpu.local_memory: A compute unit's scratchpad.
+gpu.local_memory.size: For a compute unit.
+gpu.local_memory.per_group: The most for one work-group.
+gpu.local_memory.banks: Banks of 4-byte words.
+gpu.local_memory.interval: Cycles for one pass over the banks.
+gpu.local_memory.latency: After the last pass.
+gpu.local_memory.shares_address_unit: Local and global accesses queue for one unit.
+gpu.local_memory.banks_global: Global loads conflict in the same banks.
+gpu.operations.integer: Integer addition, logic, shifts, comparisons and selects.
+gpu.operations.float: Single-precision arithmetic.
+gpu.operations.double: Double-precision arithmetic.
+gpu.operations.special: Reciprocals, roots, exponents, logarithms and sines.
+gpu.operations.scalar: Integer work that all lanes share, if there is a unit for it.
+gpu.operations.*.unit: Any name. Classes that give the same one share the unit.
+gpu.operations.*.lanes: Work-items that the unit serves in a cycle.
+gpu.compiler.unroll: Iterations of a loop that are scheduled together.
+gpu.compiler.unroll_budget: The most operations in an unrolled body.
+gpu.compiler.load_registers: Registers that a wavefront fills with loads before it waits for one.
+gpu.compiler.small_loop: A loop of at most this many operations is unrolled again, to 16.
+gpu.compiler.register_goal: Loads of later iterations do not raise a kernel's registers past this.
+gpu.compiler.combines_atomics: Lanes that plainly share a global atomic's address make one operation.
+gpu.compiler.prologue: Operations that every wavefront adds.
+gpu.compiler.loop_latency: What the branch that closes a loop with no count takes beyond another.
+gpu.compiler.sequences: The operations that stand for a costly function, by its name.
+gpu.compiler.sequences.*.integer: How many of the class integer.
+gpu.compiler.sequences.*.multiply: How many of the class multiply.
+gpu.compiler.sequences.*.float: How many of the class float.
+gpu.compiler.sequences.*.double: How many of the class double.
+gpu.compiler.sequences.*.special: How many of the class special.
+gpu.compiler.sequences.*.convert: How many of the class convert.
+
+cpu.clock: The cores' clock.
+cpu.cores: How many cores there are.
+cpu.threads_per_core: Hardware threads in a core.
+cpu.lanes: 32-bit elements in a SIMD register, 8 or 16.
+cpu.local_memory: The most local memory for a work-group.
+cpu.issue_width: Operations a cycle, which a core's threads share.
+cpu.window: Operations between issue and retirement, divided among a core's running threads.
+cpu.store_buffer: A thread's stores that may be waiting for the cache.
+cpu.atomic_latency: What an atomic takes beyond its access.
+cpu.predictor: A core's branch predictor.
+cpu.predictor.entries: The size of each of its two tables.
+cpu.predictor.history: The outcomes that it remembers.
+cpu.predictor.penalty: The time lost to a wrong guess.
+cpu.operations.scalar: Integer work on one value.
+cpu.operations.scalar_multiply: Integer multiplication of one value.
+cpu.operations.scalar_divide: Integer division of one value, or of one lane.
+cpu.operations.integer: Integer work on a SIMD register.
+cpu.operations.float: Floating-point arithmetic.
+cpu.operations.divide: Floating-point division and square root of a SIMD register.
+cpu.operations.float_divide: Floating-point division and square root of one value.
+cpu.operations.load: Loads. The latency adds to the cache's.
+cpu.operations.store: Stores.
+cpu.operations.*.ports: Names, with spaces between. An operation takes any one of them.
+cpu.operations.*.interval: Cycles for which it holds the port. 1 by default.
+cpu.compiler.vectorise: Which kernels have their work-items put in SIMD lanes. [always without_loops never]
+cpu.compiler.forgets_at_barriers: An address that crosses a barrier makes a gather or scatter.
+cpu.compiler.masks_branches: A short branch on which lanes may differ takes its time even if none enters.
+cpu.compiler.element: Operations for each lane of a gather or scatter by signed 32-bit offsets.
+cpu.compiler.wide_element: Operations for each lane of any other gather or scatter.
+cpu.compiler.function: Float operations for a function such as exp.
+cpu.compiler.pipe: Scalar operations for a work-item's pipe call.
+cpu.dispatch.group_latency: For a thread to take the next work-group.
+cpu.dispatch.time_slice: For which a work-group keeps a thread that others want.
+cpu.dispatch.switch_latency: To go on with a work-group that had given up its thread.
+
+fpga.clock: The clock that the design is assumed to reach.
+fpga.launch_latency: From a launch's start to its first work-item.
+fpga.groups_in_flight: The most work-groups inside a compute unit whose kernel has barriers or local memory.
+fpga.operations: Latencies in cycles. Those under one share a stage with their neighbours.
+fpga.operations.logic: Logic and selects.
+fpga.operations.add: Integer addition, comparisons, shifts and addresses.
+fpga.operations.divide: Integer division.
+fpga.operations.float_compare: Floating-point comparison.
+fpga.operations.float_add: Single-precision addition.
+fpga.operations.float_multiply: Single-precision multiplication.
+fpga.operations.float_divide: Single-precision division.
+fpga.operations.double_add: Double-precision addition.
+fpga.operations.double_multiply: Double-precision multiplication.
+fpga.operations.double_divide: Double-precision division.
+fpga.operations.accumulate: Round a float sum that starts at zero and always adds, on a part with accumulators.
+fpga.operations.pipe: From a pipe call to its results.
+fpga.functions: The cycles of each math built-in, by name. default and default_double serve the rest.
+fpga.global_memory: The load and store units.
+fpga.global_memory.word: What one request moves.
+fpga.global_memory.burst: The most words in a burst.
+fpga.global_memory.load_latency: From a load to the use of its data.
+fpga.global_memory.store_latency: From a store to an access that depends on it.
+fpga.global_memory.stores_in_flight: Unacknowledged words, for each unit.
+fpga.global_memory.atomic_interval: Between two atomics of one unit.
+fpga.local_memory: The RAM that holds local variables and private arrays.
+fpga.local_memory.size: The most for a work-group.
+fpga.local_memory.ports: Accesses a cycle to one copy of a bank.
+fpga.local_memory.replicas: The most copies of a bank.
+fpga.local_memory.load_latency: From a load to the use of its data.
+fpga.local_memory.store_latency: From a store to an access that depends on it.
+fpga.local_memory.register_bytes: Private arrays up to this size are registers, however they are indexed.
+
+cache.private: One instance for each compute unit or core, instead of one for all.
+cache.clock: By default the device's.
+cache.size: Of one instance. A multiple of ways x banks x interleave.
+cache.ways: Lines in a set.
+cache.line: 32, 64, 128 or 256.
+cache.sector: The part of a line that can be present or dirty alone. By default the line.
+cache.fetch: The aligned part of a line that a miss reads. By default the sector.
+cache.banks: Banks or slices, each with its own sets, queue and MSHRs.
+cache.interleave: How much in a row goes to one bank. By default the line.
+cache.index: How an address picks its bank and set. [plain hashed]
+cache.page: With a hashed index, each page of this size starts at a set of its own.
+cache.replacement: Which line of a set is evicted. [lru fifo random]
+cache.write_policy: What a write does to the cache, and when it is passed on. [write-back write-through write-around write-evict]
+cache.dirty_ways: The most dirty lines in a set. By default all.
+cache.mshrs: Misses in flight for each bank.
+cache.latency: What this level adds, hit or miss.
+cache.bandwidth: Bytes a cycle for each bank.
+cache.lookups: Lines looked up a cycle for each bank.
+cache.link_bandwidth: Bytes a cycle, each way, between one client and the cache.
+cache.partial_write_interval: Cycles for which a write of part of a sector holds its bank.
+cache.snoop_latency: Added to another core's or device's request, for which this cache gives up a line.
+cache.writes: A way in that is narrower than the way out.
+cache.writes.bandwidth: Bytes a cycle for each bank. By default as for reads.
+cache.writes.link_bandwidth: Bytes a cycle from one client. By default as for reads.
+cache.writes.hold_reads: A client's reads wait for the writes on its link.
+cache.writes.masked: A write of part of a sector moves 32 bytes more.
+cache.prefetch: A stream prefetcher.
+cache.prefetch.streams: Pages that it follows at once.
+cache.prefetch.distance: The most lines that it runs ahead.
+cache.prefetch.degree: The most lines that it asks for at one access.
+cache.prefetch.page: It stops at each multiple of this size.
+cache.atomics: The timing of atomics in a shared cache.
+cache.atomics.latency: Beyond a hit's.
+cache.atomics.interval: Cycles between two operations on one line.
+cache.atomics.per_bank: All lines of a bank take turns, a sector at a time.
+cache.partitions: A shared cache in parts, which keep copies of each other's lines.
+cache.partitions.count: 1, 2, 4 or 8.
+cache.partitions.latency: Added by a trip to another partition and back.
+cache.partitions.bandwidth: Bytes a cycle out of each partition.
+
+memory.standard: The kind of DRAM, which gives every key but size, channels, latency and the hashes. [ddr3 ddr4 gddr5 hbm1 hbm2 hbm3]
+memory.link: The link, such as PCIe, that copies cross between the host and this memory.
+memory.link.bandwidth: Each way.
+memory.link.latency: One way, with the cost of starting a copy.
+memory.size: The capacity. It has no effect on timing.
+memory.channels: Controllers, each with its own bus.
+memory.latency: The round trip through the controller and wires, added to every reply.
+memory.interleave: How much in a row goes to one channel.
+memory.group_interleave: How much in a row of a channel's goes to one bank group. 0 is a whole row.
+memory.hash_channels: High address bits permute the channels.
+memory.hash_banks: High address bits permute the banks.
+memory.clock: The command clock.
+memory.bank_groups: Bank groups in a channel.
+memory.banks_per_group: Banks in a group.
+memory.row_size: Of one bank, at the channel's width.
+memory.burst_bytes: What one read or write command moves.
+memory.burst_cycles: For which a burst holds the bus.
+memory.refresh: Whether to refresh.
+memory.read_queue: Reads waiting in each channel.
+memory.write_queue: Writes waiting in each channel.
+memory.bank_queue: Requests that the scheduler sees in each bank.
+memory.timing: The least distances between commands, under their JEDEC names.
+memory.timing.cl: Read to its data.
+memory.timing.cwl: Write to its data.
+memory.timing.rcd: Activate to read.
+memory.timing.rcd_write: Activate to write.
+memory.timing.rp: Precharge to activate or refresh.
+memory.timing.ras: Activate to precharge.
+memory.timing.rtp: Read to precharge.
+memory.timing.wr: The end of written data to precharge.
+memory.timing.rrd_s: Activate to activate in another bank group.
+memory.timing.rrd_l: Activate to activate in the same bank group.
+memory.timing.faw: Activate to the fourth after it.
+memory.timing.ccd_s: Burst to burst in another bank group.
+memory.timing.ccd_l: Burst to burst in the same bank group.
+memory.timing.wtr_s: The end of written data to a read in another bank group.
+memory.timing.wtr_l: The end of written data to a read in the same bank group.
+memory.timing.rfc: Refresh to activate.
+memory.timing.refi: Refresh to refresh.

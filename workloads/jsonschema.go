@@ -1,0 +1,21 @@
+package workloads
+
+import (
+	_ "embed"
+	"encoding/json"
+
+	"github.com/goccy/go-yaml"
+)
+
+//go:embed jsonschema.yaml
+var schemaSource []byte
+
+// JSONSchema describes the workload file to editors. It knows keys and the forms of values; only Load
+// knows whether names and expressions make sense.
+func JSONSchema() json.RawMessage {
+	var schema map[string]any
+	_ = yaml.Unmarshal(schemaSource, &schema) // it is embedded, and tests read it
+	delete(schema, "x-parts")
+	encoded, _ := json.Marshal(schema) // what YAML gave has a JSON form
+	return encoded
+}

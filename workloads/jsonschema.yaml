@@ -1,0 +1,205 @@
+# The JSON Schema of the workload file, in YAML so that its parts can be shared. x-parts is left out of what is printed.
+x-parts:
+  number: &number {type: [number, string]}
+  text: &text {type: [string, number]}
+  condition: &condition {type: [boolean, number, string]}
+  texts: &texts {type: [array, string, number, "null"], items: *text}
+  sizes: &sizes {type: [array, number, string], items: *number, minItems: 1, maxItems: 3}
+  expansion: &expansion {type: string, pattern: '\$\{'}
+  named: &named {type: [object, "null"]}
+  keys: &keys {type: object, additionalProperties: false}
+  values: &values {type: [array, number, string], items: {type: [array, number, string], items: *number}}
+  contents: &contents
+    init: {<<: *number, examples: [iota, random, 0], description: "What the elements hold: a number, iota or random. 0 by default."}
+    max: {<<: *number, description: Random values lie from 0 up to but not including this.}
+    seed: {<<: *number, description: Chooses other random values.}
+    values: {<<: *values, description: The first scalars. init gives the rest.}
+    file: {<<: *text, description: "A file with the contents: .npy, .csv, .tsv, .txt or raw bytes."}
+  place: &place
+    start: {anyOf: [{enum: [device, host]}, *expansion], description: "Whose memory it starts in. By default that of the first device to use it."}
+    bank: {<<: *number, description: "The one memory bank of an FPGA board that holds it, counted from 0."}
+  when: &when {<<: *condition, description: "If this is false, the step is left out."}
+  order: &order
+    name: {<<: *text, description: "The step's name, for after and in the result."}
+    queue: {<<: *text, description: Steps of one queue run in order. Different queues may overlap.}
+    device: {<<: *text, description: A device of the machine. By default its default_device.}
+    after: {<<: *texts, description: The names of earlier steps to wait for.}
+    when: *when
+  span: &span
+    offset: {<<: *number, description: The first element. 0 by default.}
+    count: {<<: *number, description: How many elements. By default all from offset on.}
+  overlap: &overlap {<<: *condition, description: Keeps no order with other queues' steps on its buffer.}
+  bytes: &bytes {<<: *text, description: "Two hexadecimal digits for each byte, in the order of memory. Put them in quotes."}
+  part: &part
+    <<: *keys
+    required: [buffer]
+    properties:
+      <<: *span
+      buffer: {<<: *text, description: The buffer that this is a part of.}
+  steps: &steps
+    anyOf: [{type: array, items: {$ref: "#/definitions/step"}}, {$ref: "#/definitions/step"}]
+
+$schema: http://json-schema.org/draft-07/schema#
+title: clsim workload
+type: object
+additionalProperties: false
+required: [source, launches]
+patternProperties:
+  ^x-: {description: "Ignored, so that it can hold anchors."}
+properties:
+  description: {type: [string, number, "null"], description: One line about the workload.}
+  source: {<<: *texts, description: "An OpenCL C file, a .ll file, a list of files, or the kernels' text. Paths are relative to this file."}
+  options: {<<: *texts, description: "The options of clBuildProgram, such as -DWIDTH=${width}."}
+  params:
+    <<: *named
+    description: Numbers, expressions or strings, by name. Any number in the file may be an expression over them.
+    additionalProperties: *condition
+  buffers: {<<: *named, description: "Global memory, by name.", additionalProperties: {$ref: "#/definitions/buffer"}}
+  images: {<<: *named, description: "Images, by name.", additionalProperties: {$ref: "#/definitions/image"}}
+  pipes:
+    <<: *named
+    description: Pipes that launches take and channels that the source declares, by name. * means all of them.
+    additionalProperties: {$ref: "#/definitions/pipe"}
+  layout: {<<: *texts, description: "The buffers and pipes that take memory first, in order."}
+  launches: {<<: *steps, description: "The launches, and the host's steps among them."}
+  expect: {<<: *named, description: "What buffers must hold at the end, by name.", additionalProperties: {$ref: "#/definitions/expectation"}}
+
+definitions:
+  buffer:
+    <<: *keys
+    required: [type]
+    properties:
+      <<: [*contents, *place]
+      type:
+        description: A scalar type of OpenCL, or a vector of 2, 4, 8 or 16 such as float4.
+        examples: [char, uchar, short, ushort, int, uint, long, ulong, half, float, double, float4]
+        type: string
+        pattern: '^(u?(char|short|int|long)|half|float|double)(2|4|8|16)?$|\$\{'
+      count: {<<: *number, description: Elements of that type. Optional with values or file.}
+  image:
+    <<: *keys
+    required: [size, type]
+    properties:
+      <<: [*contents, *place]
+      size: {<<: *sizes, description: "Width, height and depth. For an array the last number counts layers."}
+      order: {type: string, examples: [r, rg, rgba, bgra], description: The channel order. rgba by default.}
+      type: {type: string, examples: [unorm_int8, unsigned_int32, half_float, float], description: The channel type.}
+  pipe:
+    type: [object, "null"]
+    additionalProperties: false
+    properties:
+      packets: {<<: *number, description: The capacity in packets. 0 makes a FIFO a rendezvous.}
+      size: {<<: *number, description: "The capacity in bytes, rounded down to whole packets."}
+      placement:
+        description: A ring in global memory, or a FIFO on the chip. By default a FIFO only on an FPGA.
+        anyOf: [{enum: [memory, fifo]}, *expansion]
+      protocol: {anyOf: [{enum: [streaming, amd, intel]}, *expansion], description: How a ring keeps its place. By default the machine's.}
+      from: {<<: *text, description: The buffer whose contents feed an io channel.}
+      file: {<<: *text, description: A file of raw packets that feeds an io channel.}
+      to: {<<: *text, description: The buffer that an io channel fills.}
+  expectation:
+    <<: *keys
+    properties:
+      values: {<<: *values, description: The buffer's first scalars.}
+      file: {<<: *text, description: A data file of the same length.}
+      same_as: {<<: *text, description: "Another buffer, as that is at the end."}
+      count: {<<: *number, description: Compare only this many elements.}
+      abs: {<<: *number, description: How far a value may be off. 0 by default.}
+      rel: {<<: *number, description: "How much further it may be off, as a share of the expected value."}
+      unordered: {<<: *condition, description: Sort both sides first.}
+
+  step:
+    anyOf:
+      - $ref: "#/definitions/launch"
+      - $ref: "#/definitions/write"
+      - $ref: "#/definitions/read"
+      - $ref: "#/definitions/copy"
+      - $ref: "#/definitions/fill"
+      - $ref: "#/definitions/map"
+      - $ref: "#/definitions/wait"
+      - $ref: "#/definitions/loop"
+  launch:
+    <<: *keys
+    required: [kernel]
+    properties:
+      <<: *order
+      kernel: {<<: *text, description: The kernel to launch.}
+      args:
+        description: Its arguments.
+        anyOf: [{type: array, items: {$ref: "#/definitions/argument"}}, {$ref: "#/definitions/argument"}]
+      global: {<<: *sizes, description: Work-items in one to three dimensions. By default there is one.}
+      local: {<<: *sizes, description: The size of a work-group. By default the device chooses.}
+      offset: {<<: *sizes, description: The first global id in each dimension.}
+      repeat: {<<: *number, description: How many times to run it.}
+      measure: {<<: *condition, description: "false leaves it out of the summary, as for a warm-up."}
+      max_groups: {<<: *number, description: The most work-groups resident at once.}
+  argument:
+    anyOf:
+      - {type: [string, number, boolean, "null"], description: "A buffer, an image, a pipe, a number, or null for no buffer."}
+      - {type: array, items: *number, minItems: 1, description: A vector.}
+      - *part
+      - {<<: *keys, required: [bytes], properties: {bytes: *bytes}}
+      - {<<: *keys, required: [local], properties: {local: {<<: *number, description: Bytes of local memory.}}}
+      - <<: *keys
+        minProperties: 1
+        properties:
+          address:
+            description: What a sampler does outside the image. clamp by default.
+            examples: [clamp, clamp_to_edge, none, repeat, mirrored_repeat]
+            type: string
+          filter: {anyOf: [{enum: [nearest, linear]}, *expansion], description: A sampler's filter. nearest by default.}
+          normalized: {<<: *condition, description: A sampler's coordinates run from 0 to 1.}
+  write:
+    <<: *keys
+    required: [write]
+    properties:
+      <<: [*order, *span, *contents]
+      overlap: *overlap
+      write: {<<: *text, description: A buffer to copy to from the host.}
+  read:
+    <<: *keys
+    required: [read]
+    properties:
+      <<: [*order, *span]
+      overlap: *overlap
+      read: {<<: *text, description: "A buffer to copy to the host, for the time that takes."}
+  copy:
+    <<: *keys
+    required: [copy, from]
+    properties:
+      <<: [*order, *span]
+      overlap: *overlap
+      copy: {<<: *text, description: A buffer to copy to on the device.}
+      from: {anyOf: [*text, *part], description: "The buffer to copy, or a part of it."}
+  fill:
+    <<: *keys
+    required: [fill, bytes]
+    properties:
+      <<: [*order, *span]
+      overlap: *overlap
+      fill: {<<: *text, description: A buffer to fill with a pattern on the device.}
+      bytes: *bytes
+  map:
+    <<: *keys
+    required: [map]
+    properties:
+      <<: [*order, *span, *contents]
+      overlap: *overlap
+      map: {<<: *text, description: A buffer to move to the host.}
+      writes: {<<: *condition, description: "The host changes it, so devices must fetch it again."}
+  wait:
+    <<: *keys
+    required: [wait]
+    properties:
+      wait: {<<: *texts, description: The host enqueues nothing more until the steps of these names have ended.}
+      when: *when
+  loop:
+    <<: *keys
+    required: [loop]
+    properties:
+      loop: {<<: *steps, description: The steps to repeat.}
+      repeat: {<<: *number, description: How many iterations.}
+      while: {<<: *text, description: A buffer. The loop stops when its first element is 0 after an iteration.}
+      index: {type: string, description: A name that the steps can use as a param. It counts from 0.}
+      swap: {type: array, items: *texts, description: "Two buffers that exchange names after each iteration, or a list of such pairs."}
+      when: *when
