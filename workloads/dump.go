@@ -21,11 +21,15 @@ func (o *Outcome) Dump(dir string) error {
 		return err
 	}
 	var errs []error
+	written := map[string][]string{} // by name in lower case: macOS and Windows take such names for one file
 	write := func(name string, contents func(io.Writer) error) {
-		if path := filepath.Join(dir, name); o.workload.reads(path) {
+		switch path, folded := filepath.Join(dir, name), strings.ToLower(name); {
+		case isOneOf(path, o.workload.dataPaths):
 			errs = append(errs, fmt.Errorf("%s is one of the workload's data files, so it was left as it is; dump to another folder", path))
-		} else {
-			errs = append(errs, atomicfile.Write(path, contents))
+		case isOneOf(path, written[folded]):
+			errs = append(errs, fmt.Errorf("%s was not written: this folder ignores letter case, and has %s; rename one", path, written[folded][0]))
+		default:
+			errs, written[folded] = append(errs, atomicfile.Write(path, contents)), append(written[folded], path)
 		}
 	}
 	for _, b := range o.workload.Buffers {
@@ -40,10 +44,10 @@ func (o *Outcome) Dump(dir string) error {
 	return errors.Join(errs...)
 }
 
-func (w *Workload) reads(path string) bool {
+func isOneOf(path string, others []string) bool {
 	target, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc(w.dataPaths, func(own string) bool {
-		info, err := os.Stat(own)
+	return err == nil && slices.ContainsFunc(others, func(other string) bool {
+		info, err := os.Stat(other)
 		return err == nil && os.SameFile(info, target)
 	})
 }
