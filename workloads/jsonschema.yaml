@@ -18,6 +18,10 @@ x-parts:
   place: &place
     start: {anyOf: [{enum: [device, host]}, *expansion], description: "Whose memory it starts in. By default that of the first device to use it."}
     bank: {<<: *number, description: "The one memory bank of an FPGA board that holds it, counted from 0."}
+  pixels: &pixels
+    size: {<<: *sizes, description: "Width, height and depth. For an array the last number counts layers."}
+    order: {type: string, examples: [r, rg, rgba, bgra], description: The channel order. rgba by default.}
+    type: {type: string, examples: [unorm_int8, unsigned_int32, half_float, float], description: The channel type.}
   when: &when {<<: *condition, description: "If this is false, the step is left out."}
   order: &order
     name: {<<: *text, description: "The step's name, for after and in the result."}
@@ -80,10 +84,7 @@ definitions:
     <<: *keys
     required: [size, type]
     properties:
-      <<: [*contents, *place]
-      size: {<<: *sizes, description: "Width, height and depth. For an array the last number counts layers."}
-      order: {type: string, examples: [r, rg, rgba, bgra], description: The channel order. rgba by default.}
-      type: {type: string, examples: [unorm_int8, unsigned_int32, half_float, float], description: The channel type.}
+      <<: [*pixels, *contents, *place]
   pipe:
     type: [object, "null"]
     additionalProperties: false
@@ -140,6 +141,12 @@ definitions:
       - *part
       - {<<: *keys, required: [bytes], properties: {bytes: *bytes}}
       - {<<: *keys, required: [local], properties: {local: {<<: *number, description: Bytes of local memory.}}}
+      - <<: *keys
+        required: [image, size, type]
+        properties:
+          <<: *pixels
+          image: {anyOf: [*text, *part], description: "A buffer, or a part of one, to see as an image."}
+          pitches: {<<: *texts, description: "The bytes from one row, slice or layer to the next, for each size but the first."}
       - <<: *keys
         minProperties: 1
         properties:

@@ -26,7 +26,7 @@ buffers: {a: {type: int, count: n, start: host}, b: {type: int, count: n}}
 images: {i: {size: [2], type: float}}
 pipes: {p: {packets: 1, placement: fifo, protocol: amd}}
 launches:
-  - {kernel: k, name: first, args: [{buffer: a}, {bytes: "00"}, {local: 4}, {filter: linear}]}
+  - {kernel: k, name: first, args: [{buffer: a}, {bytes: "00"}, {local: 4}, {filter: linear}, {image: a, size: [1], type: float}]}
   - {write: a}
   - {read: a}
   - {copy: a, from: {buffer: b}}
