@@ -16,6 +16,10 @@ func (p *Params) checkPrefetch(c *param.Checker) {
 		param.Range(c, "prefetch.degree", f.Degree, 1, f.Distance)
 		param.PowerOfTwo(c, "prefetch.page", f.Page, 2*p.Line, 1<<30)
 		c.Require(p.Partitions.Count == 1, "prefetch.streams", "is set but a cache with partitions has no prefetcher")
+	} else { // they may stay, for a sweep that turns the prefetcher off
+		param.Range(c, "prefetch.distance", f.Distance, 0, maxMSHRs)
+		param.Range(c, "prefetch.degree", f.Degree, 0, maxMSHRs)
+		param.Range(c, "prefetch.page", f.Page, 0, 1<<30)
 	}
 }
 
