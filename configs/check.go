@@ -2,8 +2,12 @@ package configs
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
+	"clsim/arch/cpu"
+	"clsim/arch/gpu"
+	"clsim/internal/human"
 	"clsim/internal/nearest"
 	"clsim/internal/param"
 	"clsim/internal/yamlfile"
@@ -22,6 +26,9 @@ func (s *stack) check(h *Hardware) error {
 		if err := p.model.Check(); err != nil {
 			return s.place(p.path(), err)
 		}
+	}
+	if err := s.checkLines(h); err != nil {
+		return err
 	}
 	for _, d := range h.Devices {
 		if d.FIFOs == nil {
@@ -43,6 +50,38 @@ func (s *stack) check(h *Hardware) error {
 		var c param.Checker
 		if c.OneOf("protocol", h.Pipes.Protocol, pipes.Streaming, pipes.AMD, pipes.Intel); c.Err() != nil {
 			return s.place("pipes", c.Err())
+		}
+	}
+	return nil
+}
+
+// maxLines bounds the host's memory that all of a machine's caches take.
+const maxLines = 1 << 26
+
+// checkLines counts a private cache once for each unit of its device, or once on an FPGA.
+func (s *stack) checkLines(h *Hardware) error {
+	instances := map[string]int64{}
+	for _, d := range h.Devices {
+		units := 1
+		switch p := d.Params.(type) {
+		case *gpu.Params:
+			units = p.ComputeUnits
+		case *cpu.Params:
+			units = p.Cores
+		}
+		for name := d.Next; slices.Contains(s.names[caches], name); name = s.text(caches + "." + name + ".next") {
+			instances[name] = int64(units)
+		}
+	}
+	var lines int64
+	for _, c := range h.Caches {
+		if !c.Params.Private {
+			instances[c.Name] = 1
+		}
+		if lines += instances[c.Name] * int64(c.Params.Size/c.Params.Line); lines > maxLines {
+			return s.place(caches+"."+c.Name, &param.Error{Key: "size", Problem: fmt.Sprintf(
+				"is %s in %s, which brings the machine's caches past the limit of %s lines in all; make it smaller",
+				human.Bytes(c.Params.Size), human.Count(instances[c.Name], "instance"), human.Int(maxLines))})
 		}
 	}
 	return nil

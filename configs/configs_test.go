@@ -116,6 +116,14 @@ caches:
 	}
 }
 
+func TestARateMayHaveAnyLetterCaseAndABinaryPrefix(t *testing.T) {
+	for text, want := range map[string]Rate{"6.5GB/s": 6.5e9, "6 gb/s": 6e9, "800MB/S": 8e8, "2 GiB/s": 2 << 30, "1e9": 1e9} {
+		if got := load(t, "r9nano", Setting{"memories.main.link.bandwidth", text}).Memories[0].Link.Bandwidth; got != want {
+			t.Errorf("%s is %g, want %g", text, got, want)
+		}
+	}
+}
+
 func wantError(t *testing.T, input string, err error, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -128,37 +136,42 @@ func wantError(t *testing.T, input string, err error, parts ...string) {
 func TestAFaultInAFileIsReportedAtItsLine(t *testing.T) {
 	const l3 = "caches:\n  l2: {next: l3}\n  l3: {next: main, size: 8M, line: 64, mshrs: 8, latency: 9"
 	for text, want := range map[string][]string{
-		"cahces: {}":                                   {"m.yaml:2:", `did you mean "caches"?`},
-		"caches:\n  l2:\n    szie: 1M":                 {"m.yaml:4: caches.l2.szie:", `did you mean "size"?`},
-		"caches:\n  l2: {size: 1M,\n    Size: 2M}":     {"m.yaml:4:", "also given", "m.yaml:3"},
-		"caches:\n  l2: {ways: 4.7}":                   {"m.yaml:3: caches.l2.ways:", "whole"},
-		"caches:\n  l2: {ways: true}":                  {"m.yaml:3: caches.l2.ways:", "not a number"},
-		"caches:\n  l2: {ways: [4]}":                   {"m.yaml:3: caches.l2.ways:", "a list"},
-		"caches:\n  l2: {private: 1}":                  {"m.yaml:3: caches.l2.private:", "true or false"},
-		"caches:\n  l2: {size: 2,048}":                 {"m.yaml:3:", "comma"},
-		"caches:\n  l2:\n    line: 48":                 {"m.yaml:4: caches.l2.line", "power of two"},
-		"caches:\n  l2: {replacement: lur}":            {"m.yaml:3:", `did you mean "lru"?`},
-		"caches:\n  l2: {ways: 7}":                     {"preset r9nano:", "caches.l2.size", "changed at m.yaml:3"},
-		"caches:\n  l1:":                               {"m.yaml:3: caches.l1:", "found nothing"},
-		"caches:\n  l11: null":                         {"m.yaml:3:", `did you mean "l1"?`},
-		"caches:\n  l1: null":                          {"devices.gpu.next", `no cache or memory is named "l1"`},
-		"caches:\n  l2: {next: mian}":                  {"m.yaml:3: caches.l2.next:", `did you mean "main"?`},
-		"caches:\n  l2: {next: l2}":                    {"m.yaml:3:", "l1 -> l2 -> l2"},
-		"caches:\n  l22: {size: 1M}":                   {"m.yaml:3: caches.l22:", "no device reaches it"},
-		"caches:\n  main: {}":                          {"has the same name"},
-		"caches:\n  a.b: {}":                           {"m.yaml:3:", "a name is"},
-		l3 + "}":                                       {"m.yaml:4: caches.l3:", `"ways" is missing`},
-		l3 + ", ways: 4, private: true}":               {"m.yaml:3:", "l3 is private but lies below the shared cache l2"},
-		"devices:\n  gpu: {type: gpgpu}":               {"m.yaml:3:", `did you mean "gpu"?`},
-		"devices:\n  gpu0: {clock: 1GHz}":              {"m.yaml:3:", `did you mean "gpu"?`},
-		"devices:\n  gpu: {clock: 1GiB}":               {"m.yaml:3:", "1.2GHz"},
-		"devices:\n  gpu:\n    fifos: {latency: 0}":    {"m.yaml:4: devices.gpu.fifos.latency", "from 1"},
-		"devices:\n  gpu:\n    fifos: {capcity: 1}":    {"m.yaml:4:", `did you mean "capacity"?`},
-		"devices: null":                                {"m.yaml:1:", "no devices"},
-		"memories:\n  main: {standard: hmb2}":          {"m.yaml:3:", `did you mean "hbm2"?`},
-		"memories:\n  main: {timing: {cl: 14}}":        {"m.yaml:3: memories.main.timing.cl:", "with a unit"},
-		"memories:\n  main:\n    timing: {ccd_s: 999}": {"m.yaml:4: memories.main.timing.ccd_s"},
-		"pipes: {protocol: and}":                       {"m.yaml:2: pipes.protocol", `did you mean "amd"?`},
+		"cahces: {}":                                     {"m.yaml:2:", `did you mean "caches"?`},
+		"caches:\n  l2:\n    szie: 1M":                   {"m.yaml:4: caches.l2.szie:", `did you mean "size"?`},
+		"caches:\n  l2: {size: 1M,\n    Size: 2M}":       {"m.yaml:4:", "also given", "m.yaml:3"},
+		"caches:\n  l2: {ways: 4.7}":                     {"m.yaml:3: caches.l2.ways:", "whole"},
+		"caches:\n  l2: {ways: true}":                    {"m.yaml:3: caches.l2.ways:", "not a number"},
+		"caches:\n  l2: {ways: [4]}":                     {"m.yaml:3: caches.l2.ways:", "a list"},
+		"caches:\n  l2: {private: 1}":                    {"m.yaml:3: caches.l2.private:", "true or false"},
+		"caches:\n  l2: {size: 2,048}":                   {"m.yaml:3:", "comma"},
+		"caches:\n  l2:\n    line: 48":                   {"m.yaml:4: caches.l2.line", "power of two"},
+		"caches:\n  l2: {replacement: lur}":              {"m.yaml:3:", `did you mean "lru"?`},
+		"caches:\n  l2: {ways: 7}":                       {"preset r9nano:", "caches.l2.size", "changed at m.yaml:3"},
+		"caches:\n  l1:":                                 {"m.yaml:3: caches.l1:", "found nothing"},
+		"caches:\n  l11: null":                           {"m.yaml:3:", `did you mean "l1"?`},
+		"caches:\n  l1: null":                            {"devices.gpu.next", `no cache or memory is named "l1"`},
+		"caches:\n  l2: {next: mian}":                    {"m.yaml:3: caches.l2.next:", `did you mean "main"?`},
+		"caches:\n  l2: {next: l2}":                      {"m.yaml:3:", "l1 -> l2 -> l2"},
+		"caches:\n  l22: {size: 1M}":                     {"m.yaml:3: caches.l22:", "no device reaches it"},
+		"caches:\n  main: {}":                            {"has the same name"},
+		"caches:\n  a.b: {}":                             {"m.yaml:3:", "a name is"},
+		l3 + "}":                                         {"m.yaml:4: caches.l3:", `"ways" is missing`},
+		l3 + ", ways: 4, private: true}":                 {"m.yaml:3:", "l3 is private but lies below the shared cache l2"},
+		"devices:\n  gpu: {type: gpgpu}":                 {"m.yaml:3:", `did you mean "gpu"?`},
+		"devices:\n  gpu0: {clock: 1GHz}":                {"m.yaml:3:", `did you mean "gpu"?`},
+		"devices:\n  gpu: {clock: 1GiB}":                 {"m.yaml:3:", "1.2GHz"},
+		"devices:\n  gpu:\n    fifos: {latency: 0}":      {"m.yaml:4: devices.gpu.fifos.latency", "from 1"},
+		"devices:\n  gpu:\n    fifos: {capcity: 1}":      {"m.yaml:4:", `did you mean "capacity"?`},
+		"devices:\n  gpu: {type: cpu}":                   {"m.yaml:3: devices.gpu.type: gpu has type gpu at preset r9nano:"},
+		"devices:\n  gpu: {clock: 1200}":                 {"m.yaml:3:", "is 1.2 kHz but must be from 1 MHz to 100 GHz"},
+		"memories:\n  main: {size: 4}":                   {"m.yaml:3:", "is 4 but must be from 1MiB to 1TiB"},
+		"memories:\n  main: {link: {bandwidth: 48Gb/s}}": {"m.yaml:3:", "counts bits"},
+		"launches: []":                                   {"m.yaml:2:", "looks like a workload"},
+		"devices: null":                                  {"m.yaml:1:", "no devices"},
+		"memories:\n  main: {standard: hmb2}":            {"m.yaml:3:", `did you mean "hbm2"?`},
+		"memories:\n  main: {timing: {cl: 14}}":          {"m.yaml:3: memories.main.timing.cl:", "with a unit"},
+		"memories:\n  main:\n    timing: {ccd_s: 999}":   {"m.yaml:4: memories.main.timing.ccd_s"},
+		"pipes: {protocol: and}":                         {"m.yaml:2: pipes.protocol", `did you mean "amd"?`},
 	} {
 		inFolder(t, "m.yaml", "extends: r9nano\n"+text)
 		_, err := Load("m.yaml")

@@ -160,6 +160,10 @@ func (s *stack) blank(n *yamlfile.Node, section, name string) (part, error) {
 	if model == nil {
 		return part{}, kind.Errorf("unknown device type %q; %s", kind.Text, nearest.Hint(kind.Text, types))
 	}
+	if below != nil && yamlfile.Fold(below.Text) != yamlfile.Fold(kind.Text) {
+		return part{}, kind.Errorf("%s has type %s at %v, whose keys would not suit; replace it with like: PRESET:NAME, or remove it with null and add another",
+			name, below.Text, below.Pos)
+	}
 	return part{section, name, deviceKeys{}, model}, nil
 }
 

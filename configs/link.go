@@ -2,6 +2,7 @@ package configs
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"clsim/internal/param"
@@ -28,11 +29,17 @@ func (l *Link) Check() error {
 // A Rate is bytes a second.
 type Rate float64
 
-// UnmarshalText reads a bare number, or one in MB/s, GB/s or TB/s, which are powers of 1000.
+var bitRate = regexp.MustCompile(`[MGT]b(/s|ps)$|(?i:bit/s)$`)
+
+// UnmarshalText reads a bare number, or one in MB/s, GB/s or TB/s, which are powers of 1000, or in
+// MiB/s, GiB/s or TiB/s.
 func (r *Rate) UnmarshalText(text []byte) error {
+	if bitRate.Match(text) {
+		return fmt.Errorf("%.40q counts bits; give bytes, as in 6.5GB/s", text)
+	}
 	number, scale := string(text), 1.0
-	for unit, factor := range map[string]float64{"MB/s": 1e6, "GB/s": 1e9, "TB/s": 1e12} {
-		if bare, found := strings.CutSuffix(string(text), unit); found {
+	for unit, factor := range map[string]float64{"mb/s": 1e6, "gb/s": 1e9, "tb/s": 1e12, "mib/s": 1 << 20, "gib/s": 1 << 30, "tib/s": 1 << 40} {
+		if bare, found := strings.CutSuffix(strings.ToLower(string(text)), unit); found {
 			number, scale = strings.TrimSpace(bare), factor
 		}
 	}

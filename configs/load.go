@@ -57,6 +57,9 @@ const maxExtends = 32
 
 // pushFile adds what a file extends, then the file. Above are the files that led to it.
 func (s *stack) pushFile(file catalog.File, above []catalog.File) error {
+	if top, _ := file.Root.Folded(); top["launches"] != nil {
+		return top["launches"].Errorf("this looks like a workload, where a hardware file is needed; 'clsim list' names the presets")
+	}
 	keys, err := file.Root.Fields(topKeys()...)
 	if err != nil {
 		return err

@@ -85,6 +85,15 @@ func (g *grid) addAxis(assignment string, varied bool) error {
 	return nil
 }
 
+// blame words an error by the flag that the user gave, since a point's values are loaded as settings.
+func (g *grid) blame(err error) string {
+	text := err.Error()
+	for _, key := range g.keys {
+		text = strings.ReplaceAll(text, "--set "+key+"=", "--vary "+key+"=")
+	}
+	return text
+}
+
 func (g *grid) addMachines(args []string) error {
 	if len(args) == 0 {
 		return errors.New("a sweep needs a machine")

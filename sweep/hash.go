@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"clsim/host"
+	"clsim/internal/opencl/clang"
 	"clsim/workloads"
 )
 
@@ -23,12 +24,12 @@ func digest(parts ...any) string {
 	return fmt.Sprintf("%.16x", sum.Sum(nil))
 }
 
-// workHash leaves out the pipes, but for what feeds them, and the params, which matter
+// workHash leaves out the pipes, but for what feeds them, and the params and options, which matter
 // only through what they are used in.
-func workHash(w *workloads.Workload) string {
+func workHash(w *workloads.Workload, c code) string {
 	work := *w
-	work.Pipes, work.EveryPipe, work.Params, work.Description = nil, nil, nil, ""
-	parts := []any{&work}
+	work.Pipes, work.EveryPipe, work.Params, work.Description, work.Options = nil, nil, nil, "", ""
+	parts := []any{&work, c.withoutDepths}
 	for _, p := range w.Pipes {
 		if p.From != "" || p.File != nil {
 			parts = append(parts, p.Name, p.From, p.File)
@@ -37,16 +38,18 @@ func workHash(w *workloads.Workload) string {
 	return digest(parts...)
 }
 
-// programDigest is that of the IR, which holds what the headers said and the compiler's version.
-func programDigest(w *workloads.Workload) (string, error) {
+// code is the digests of a program's IR, which holds what the headers said and the compiler's version.
+type code struct{ exact, withoutDepths string }
+
+func programDigest(w *workloads.Workload) (code, error) {
 	if w.Source().Dir == "" {
 		plain, err := workloads.Load(w.Name)
 		if err == nil && plain.Options == w.Options && slices.Equal(plain.Sources, w.Sources) {
-			return "built in", nil // its IR is part of clsim, and needs no compiler
+			return code{"built in", "built in"}, nil // its IR is part of clsim, and needs no compiler
 		}
 	}
 	ir, err := host.Compile(w.Source())
-	return digest(ir), err
+	return code{digest(ir), digest(clang.WithoutDepths(ir))}, err
 }
 
 // build identifies clsim's code.

@@ -40,16 +40,16 @@ func TestAPointIsNotSavedUnderTheHashOfDataThatHasSinceChanged(t *testing.T) {
 }
 
 func TestLongAndLargeRunsAreKnownInAdvance(t *testing.T) {
-	spec := Spec{Workload: "pipeline", Hardware: []string{"r7-m260"}, Vary: []string{"params.items=1K,1G", "pipes.*.size=1KiB,1MiB"}}
+	spec := Spec{Workload: "pipeline", Hardware: []string{"r7-m260"}, Vary: []string{"params.items=1K,512M", "pipes.*.size=1KiB,1MiB"}}
 	p, err := newPlan(t.Context(), spec, Options{}.withDefaults())
 	if err != nil {
 		t.Fatal(err)
 	}
 	first, last := p.jobs[0], p.jobs[3]
-	if got := strings.Join(append(first.Settings, last.Settings...), " "); got != "params.items=1G pipes.*.size=1KiB params.items=1K pipes.*.size=1MiB" {
+	if got := strings.Join(append(first.Settings, last.Settings...), " "); got != "params.items=512M pipes.*.size=1KiB params.items=1K pipes.*.size=1MiB" {
 		t.Errorf("the first and the last are %s", got)
 	}
-	if first.need < 8<<30 || last.need > 100<<20 { // two buffers of 4-byte items
+	if first.need < 4<<30 || last.need > 100<<20 { // two buffers of 4-byte items
 		t.Errorf("they need %d and %d bytes", first.need, last.need)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"clsim/configs"
+	"clsim/internal/textfile"
 	"clsim/workloads"
 )
 
@@ -22,7 +23,16 @@ func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
 // A loader shares machines and compilations among jobs.
 type loader struct {
 	machines memo[*configs.Hardware]
-	digests  memo[string]
+	digests  memo[string] // of machines
+	programs memo[code]
+}
+
+// checkFiles refuses a shell's pipe, which a single run would take.
+func checkFiles(names ...string) error {
+	if i := slices.IndexFunc(names, textfile.IsPipe); i >= 0 {
+		return fmt.Errorf("%s is read again for each run, but %w", names[i], textfile.ErrSpecial)
+	}
+	return nil
 }
 
 func (l *loader) load(j *job) (*workloads.Workload, *configs.Hardware, error) {
@@ -41,8 +51,8 @@ func (l *loader) load(j *job) (*workloads.Workload, *configs.Hardware, error) {
 }
 
 // program leaves the IR in the compiler's cache, so that runs do not race to compile it.
-func (l *loader) program(w *workloads.Workload) (string, error) {
-	return l.digests.get("program "+digest(w.Name, w.Source()), func() (string, error) { return programDigest(w) })
+func (l *loader) program(w *workloads.Workload) (code, error) {
+	return l.programs.get("program "+digest(w.Name, w.Source()), func() (code, error) { return programDigest(w) })
 }
 
 // warm compiles what a job's params call for. Loading the whole job would compile too, in every
@@ -51,10 +61,10 @@ func (l *loader) warm(j *job) {
 	_, settings, _ := workloads.SplitSettings(j.Settings)
 	settings = slices.DeleteFunc(settings, func(s configs.Setting) bool { return strings.HasPrefix(s.Key, "pipes.") })
 	// Loading the whole job meets any error again.
-	_, _ = l.digests.get(fmt.Sprintf("params %q %q", j.Workload, settings), func() (string, error) {
+	_, _ = l.programs.get(fmt.Sprintf("params %q %q", j.Workload, settings), func() (code, error) {
 		w, err := workloads.Load(j.Workload, settings...)
 		if err != nil {
-			return "", err
+			return code{}, err
 		}
 		return l.program(w)
 	})
@@ -62,17 +72,17 @@ func (l *loader) warm(j *job) {
 
 // hash loads a job and digests all that its result depends on. A workload's JSON has its settings
 // applied, and the digests of its data files.
-func (l *loader) hash(j *job, program func(*workloads.Workload) (string, error)) (w *workloads.Workload, hw *configs.Hardware, hash string, err error) {
+func (l *loader) hash(j *job, program func(*workloads.Workload) (code, error)) (w *workloads.Workload, hw *configs.Hardware, hash string, err error) {
 	if w, hw, err = l.load(j); err != nil {
 		return nil, nil, "", err
 	}
-	code, err := program(w)
+	compiled, err := program(w)
 	if err != nil {
 		return nil, nil, "", err
 	}
 	machine, _ := l.digests.get(fmt.Sprintf("machine %p", hw), func() (string, error) { return digest(hw), nil })
 	clsim, err := build()
-	return w, hw, digest(clsim, w, code, machine, j.MaxCycles), err
+	return w, hw, digest(clsim, w, compiled.exact, machine, j.MaxCycles), err
 }
 
 // weigh fills in the job's hash and estimates, or its refusal.
@@ -80,14 +90,15 @@ func (l *loader) weigh(j *job) {
 	l.warm(j)
 	w, hw, hash, err := l.hash(j, l.program)
 	if j.refusal = err; err == nil {
-		j.Hash, j.work, j.need, j.length = hash, workHash(w), memoryNeed(w, hw), likelyLength(w)
+		compiled, _ := l.program(w) // as hash found it
+		j.Hash, j.work, j.need, j.length = hash, workHash(w, compiled), memoryNeed(w, hw), likelyLength(w)
 	}
 }
 
 var errChanged = errors.New("a source, a data file, the compiler or clsim is not as it was when the sweep began")
 
 // reload loads a job, provided that its hash still holds.
-func (l *loader) reload(j *job, program func(*workloads.Workload) (string, error)) (*workloads.Workload, *configs.Hardware, error) {
+func (l *loader) reload(j *job, program func(*workloads.Workload) (code, error)) (*workloads.Workload, *configs.Hardware, error) {
 	w, hw, hash, err := l.hash(j, program)
 	switch {
 	case err != nil:

@@ -3,6 +3,7 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -24,6 +25,9 @@ type plan struct {
 
 // newPlan loads and hashes every point. A mistake that refuses all of them is an error.
 func newPlan(ctx context.Context, spec Spec, opts Options) (*plan, error) {
+	if err := checkFiles(append([]string{spec.Workload, spec.Baseline}, spec.Hardware...)...); err != nil {
+		return nil, err
+	}
 	g, err := newGrid(spec)
 	if err != nil {
 		return nil, err
@@ -32,12 +36,12 @@ func newPlan(ctx context.Context, spec Spec, opts Options) (*plan, error) {
 	p := &plan{index: &sweepdir.Index{Keys: g.keys, Points: points}}
 	w, err := p.add(ctx, jobs, opts)
 	if err != nil {
-		return nil, err
+		return nil, errors.New(g.blame(err))
 	}
 	p.index.Workload = w.Name
 	for i, j := range jobs {
 		if points[i].Hash, points[i].Work = j.Hash, j.work; j.refusal != nil {
-			points[i].Refusal = j.refusal.Error()
+			points[i].Refusal = g.blame(j.refusal)
 		}
 	}
 	if spec.Baseline != "" {

@@ -54,6 +54,9 @@ func Tune(ctx context.Context, goal Goal, opts Options) (*Tuning, error) {
 	if !(goal.Within >= 0) {
 		return nil, inputError{errors.New("the margin cannot be negative")}
 	}
+	if err := checkFiles(goal.Workload, goal.Hardware); err != nil {
+		return nil, inputError{err}
+	}
 	t := &tuner{opts: opts.withDefaults(), cores: pool.Pool{Jobs: opts.Jobs, Bytes: pool.FreeBytes()}}
 	t.template = job{
 		Workload: goal.Workload, Hardware: goal.Hardware, Settings: goal.Set,

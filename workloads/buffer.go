@@ -7,16 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"clsim/internal/catalog"
-	"clsim/internal/datafile"
+	"clsim/internal/human"
 	"clsim/internal/nearest"
+	"clsim/internal/opencl/exec"
 	"clsim/internal/scalar"
-	"clsim/internal/units"
 	"clsim/internal/yamlfile"
 	"clsim/mem"
 )
-
-const maxBufferBytes = 64 << 30
 
 // The values of init that are not numbers.
 const (
@@ -50,6 +47,14 @@ func (r *reader) bufferStart(b *Buffer, keys fields) {
 	b.OnHost = r.choice(keys["start"], "device", "host") == "host"
 }
 
+// otherTypeNames are C's and NumPy's, for which the nearest spelling is often another type.
+var otherTypeNames = map[string]string{
+	"unsigned": "uint", "unsigned char": "uchar", "unsigned short": "ushort", "unsigned int": "uint", "unsigned long": "ulong",
+	"int8_t": "char", "int16_t": "short", "int32_t": "int", "int64_t": "long", "int32": "int", "int64": "long",
+	"uint8_t": "uchar", "uint16_t": "ushort", "uint32_t": "uint", "uint64_t": "ulong", "uint32": "uint", "uint64": "ulong",
+	"float32": "float", "float64": "double", "size_t": "ulong", "byte": "uchar", "bool": "uchar",
+}
+
 func (r *reader) bufferType(b *Buffer, n *yamlfile.Node) {
 	b.Type = yamlfile.Fold(r.text(n))
 	name := strings.TrimRight(b.Type, "0123456789")
@@ -62,6 +67,8 @@ func (r *reader) bufferType(b *Buffer, n *yamlfile.Node) {
 		b.lanes, _ = strconv.Atoi(cmp.Or(lanes, "1"))
 	case known && lanes == "3":
 		r.fail(n, "in memory a %s is a %s4; use that type", b.Type, name)
+	case otherTypeNames[b.Type] != "":
+		r.fail(n, "in a workload, write %s for %s", otherTypeNames[b.Type], b.Type)
 	default:
 		var names []string
 		for _, t := range scalar.Types() {
@@ -82,8 +89,9 @@ func (r *reader) bufferCount(b *Buffer, keys fields) {
 	case count == nil:
 		b.Count = given / b.lanes
 	}
-	if b.Count > maxBufferBytes/b.element.Size/b.lanes {
-		r.fail(cmp.Or(count, b.at), "%d elements of %s are more than the limit of %s for a buffer", b.Count, b.Type, units.FormatSize(maxBufferBytes))
+	if most := exec.MaxBufferBytes / b.element.Size / b.lanes; b.Count > most {
+		r.fail(cmp.Or(count, b.Contents.at), "%s elements of %s are more than the limit of %s, as a buffer must be under 4GiB; split it",
+			human.Int(b.Count), b.Type, human.Int(most))
 	}
 	r.checkGiven(b, keys)
 }
@@ -111,8 +119,9 @@ func (r *reader) bufferInit(b *Buffer, keys fields) {
 		value := r.number(n)
 		b.Init, b.filler = value.String(), r.encode(n, value, b.element)
 	}
-	if needsRandom := cmp.Or(keys["max"], keys["seed"]); needsRandom != nil && n == nil {
-		r.fail(needsRandom, "this is for random contents; add init: random")
+	// A param may choose between random contents and others.
+	if needsRandom := cmp.Or(keys["max"], keys["seed"]); needsRandom != nil && (n == nil || b.Init != initRandom && !expansion.MatchString(n.Text)) {
+		r.fail(needsRandom, "this is for random contents; remove it, or add init: random")
 	}
 	b.Seed = int64(r.integer(keys["seed"], 0))
 	if n := keys["max"]; n != nil {
@@ -140,50 +149,4 @@ func (r *reader) randomBound(n *yamlfile.Node, t scalar.Type) Number {
 	}
 	r.encode(n, bound, t)
 	return bound
-}
-
-// contents reads the keys values and file.
-func (r *reader) contents(keys fields, t scalar.Type) Contents {
-	r.exclusive(keys, "values", "file")
-	c := Contents{at: cmp.Or(keys["values"], keys["file"])}
-	for _, row := range r.list(keys["values"]) {
-		items := []*yamlfile.Node{row}
-		if row.Kind == yamlfile.List {
-			items = row.Children
-		}
-		for _, n := range items {
-			value := r.number(n)
-			r.encode(n, value, t)
-			c.Values = append(c.Values, value)
-		}
-	}
-	if name := r.text(keys["file"]); r.ok(keys["file"]) {
-		data, err := datafile.Open(catalog.Resolve(r.dir, name), t, maxBufferBytes)
-		r.place(c.at, err)
-		r.w.dataPaths = append(r.w.dataPaths, catalog.Resolve(r.dir, name))
-		c.data, c.File = data, &File{recordedName(name), data.SHA256}
-	}
-	return c
-}
-
-func (c *Contents) scalarsGiven() int {
-	if c.data != nil {
-		return c.data.Count
-	}
-	return len(c.Values)
-}
-
-// store puts the contents at the start of data.
-func (c *Contents) store(data []byte, t scalar.Type) error {
-	var err error
-	if c.data != nil {
-		err = c.data.Read(data)
-	}
-	for i, value := range c.Values {
-		err = cmp.Or(err, t.Put(data, i, value))
-	}
-	if err != nil {
-		return c.at.Errorf("%w", err)
-	}
-	return nil
 }

@@ -61,14 +61,20 @@ func (r *reader) command(n *yamlfile.Node) (s Step, runs bool) {
 	case "copy":
 		if s.Copy = r.transfer(n, "copy", "from"); s.Copy != nil && r.ok(r.require(n, keys, "from")) {
 			s.Copy.From = r.part(keys["from"])
+			r.checkCopy(s.Copy, keys["from"])
 		}
 	case "fill":
 		if s.Fill = r.transfer(n, "fill", "bytes"); s.Fill != nil {
 			s.Fill.Pattern = r.bytes(r.require(n, keys, "bytes"))
+			if size := r.w.bytesOf(s.Fill.Buffer, s.Fill.Count); r.err == nil && int(size)%len(s.Fill.Pattern) != 0 {
+				r.fail(keys["bytes"], "a pattern of %d bytes does not go evenly into the %d to fill; give one element's bytes", len(s.Fill.Pattern), size)
+			}
 		}
 	case "map":
 		if s.Map = r.transfer(n, "map", "writes", "init", "max", "seed", "values", "file"); s.Map != nil {
-			s.Map.Writes = r.condition(keys["writes"], false) || s.Map.Contents != nil
+			if s.Map.Writes = r.condition(keys["writes"], s.Map.Contents != nil); !s.Map.Writes && s.Map.Contents != nil {
+				r.fail(keys["writes"], "this is false, but the step gives contents to write; remove one or the other")
+			}
 		}
 	default:
 		if _, runs := r.times(r.fields(n, "wait", "when")); runs {
@@ -80,10 +86,27 @@ func (r *reader) command(n *yamlfile.Node) (s Step, runs bool) {
 	return s, cmp.Or(s.Copy, s.Fill, s.Map) != nil || s.Wait != nil
 }
 
+func (r *reader) checkCopy(to *Transfer, at *yamlfile.Node) {
+	if r.err != nil {
+		return
+	}
+	from := to.From
+	switch given, room := r.w.bytesOf(from.Buffer, from.Count), r.w.bytesOf(to.Buffer, to.Count); {
+	case given != room:
+		r.fail(at, "it gives %d bytes of %s for %d of %s; make them equal with count, here as in {buffer: %[2]s, count: N}", given, from.Buffer, room, to.Buffer)
+	case from.Buffer == to.Buffer && from.Offset < to.Offset+to.Count && to.Offset < from.Offset+from.Count:
+		r.fail(at, "the two parts of %s overlap, which OpenCL forbids; copy through another buffer", to.Buffer)
+	}
+}
+
+// bytesOf is the size of some elements of a buffer that exists.
+func (w *Workload) bytesOf(buffer string, elements int) mem.Bytes {
+	b := w.Buffer(buffer)
+	return mem.Bytes(elements * b.lanes * b.element.Size)
+}
+
 func (p *player) part(part *Part) *host.Buffer {
-	b := p.Buffer(part.Buffer)
-	each := b.Size() / mem.Bytes(b.Count)
-	sub, _ := p.buffers[b.Name].Sub(mem.Bytes(part.Offset)*each, mem.Bytes(part.Count)*each) // it has been checked
+	sub, _ := p.buffers[part.Buffer].Sub(p.bytesOf(part.Buffer, part.Offset), p.bytesOf(part.Buffer, part.Count)) // it has been checked
 	return sub
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"clsim/host"
 	"clsim/internal/yamlfile"
-	"clsim/mem"
 )
 
 // A queue of the workload is a host queue on each device that it names, kept in one order.
@@ -136,7 +135,7 @@ func (p *player) copy(t *Transfer, enqueue func(*host.Queue, *host.Buffer, []*ho
 	if err != nil {
 		return nil, err
 	}
-	b, whole := p.Buffer(t.Buffer), p.buffers[t.Buffer]
+	whole := p.buffers[t.Buffer]
 	u := p.usersOf(whole)
 	if t.Overlap {
 		u = &users{}
@@ -152,8 +151,7 @@ func (p *player) copy(t *Transfer, enqueue func(*host.Queue, *host.Buffer, []*ho
 	for _, other := range p.queues {
 		after = append(after, u.launches[other])
 	}
-	each := b.Size() / mem.Bytes(b.Count)
-	part, err := whole.Sub(mem.Bytes(t.Offset)*each, mem.Bytes(t.Count)*each)
+	part, err := whole.Sub(p.bytesOf(t.Buffer, t.Offset), p.bytesOf(t.Buffer, t.Count))
 	if err == nil {
 		q.event, err = enqueue(q.last, part, present(append(after, u.copy)))
 	}

@@ -19,8 +19,8 @@ const skipped = -1
 
 // launch evaluates only the name of a launch that is turned off: the rest may make no sense then.
 func (r *reader) launch(n *yamlfile.Node) (l Launch, runs bool) {
-	keys := r.fields(n, "kernel", "name", "queue", "device", "global", "local", "offset", "args",
-		"after", "repeat", "when", "measure", "max_groups", "write", "read", "loop") // the last three for their misspellings
+	keys := r.fields(n, append([]string{"kernel", "name", "queue", "device", "global", "local", "offset", "args",
+		"after", "repeat", "when", "measure", "max_groups"}, hostSteps...)...) // those for their misspellings
 	l = Launch{Kernel: r.text(r.require(n, keys, "kernel")), Args: []Arg{}, at: n, keys: keys}
 	l.Name = cmp.Or(r.text(keys["name"]), l.Kernel)
 	for _, arg := range r.list(keys["args"]) {

@@ -3,19 +3,40 @@ package workloads
 import (
 	"slices"
 
+	"clsim/configs"
 	"clsim/host"
+	"clsim/internal/human"
 	"clsim/internal/nearest"
 	"clsim/internal/yamlfile"
+	"clsim/mem"
 )
 
 func (r *reader) layout(list *yamlfile.Node) {
 	known := slices.Concat(r.w.bufferNames(), r.w.pipeNames())
 	for _, n := range r.list(list) {
 		name := r.text(n)
+		if slices.Contains(r.w.Layout, name) {
+			r.fail(n, "%s is listed twice; remove one", name)
+		}
 		if r.w.Layout = append(r.w.Layout, name); r.ok(n) && !slices.Contains(known, name) {
 			r.fail(n, "no buffer or pipe is named %q; %s", name, nearest.Hint(name, known))
 		}
 	}
+}
+
+// checkRoom refuses buffers that the machine could not hold before any of them is made.
+func (w *Workload) checkRoom(hw *configs.Hardware) error {
+	var room, total mem.Bytes
+	for _, m := range hw.Memories {
+		room = max(room, m.Params.Size)
+	}
+	for _, b := range w.Buffers {
+		if total += b.Size(); total > room {
+			return b.at.Errorf("with this one the buffers need %s, but the machine has %s of memory; make them smaller, or raise hardware.memories.NAME.size",
+				human.Bytes(total), human.Bytes(room))
+		}
+	}
+	return nil
 }
 
 // allocate makes what the layout lists, then the other buffers, then the other pipes. Their order

@@ -1,6 +1,7 @@
 package workloads
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
@@ -13,11 +14,10 @@ import (
 	"clsim/host"
 	"clsim/internal/catalog"
 	"clsim/internal/formula"
+	"clsim/internal/opencl/clang"
 	"clsim/internal/textfile"
 	"clsim/internal/yamlfile"
 )
-
-const maxSourceBytes = 64 << 20
 
 // Load reads a built-in workload or a workload file and applies the settings in order. Their keys
 // are params.NAME and pipes.NAME.FIELD, where NAME may be * or a channel for pipes.
@@ -32,6 +32,9 @@ func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
 	r := &reader{w: w}
 	if file.Path != "" {
 		r.dir = filepath.Dir(file.Path)
+	}
+	if top, _ := file.Root.Folded(); top["launches"] == nil && cmp.Or(top["extends"], top["devices"]) != nil {
+		return nil, file.Root.Errorf("this looks like a hardware file, which goes after -c; a workload has source and launches")
 	}
 	keys := r.fields(file.Root, "description", "source", "options", "params", "buffers", "images", "pipes", "layout", "launches", "expect")
 	params := slices.Clone(r.named(keys["params"]))
@@ -56,7 +59,7 @@ func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
 	for _, n := range r.named(keys["expect"]) {
 		w.Expect = append(w.Expect, r.expectation(n))
 	}
-	if r.err != nil {
+	if r.digestFiles(); r.err != nil {
 		return nil, r.err
 	}
 	return w, nil
@@ -95,6 +98,10 @@ func (r *reader) program(source, options *yamlfile.Node) {
 	if len(w.Sources) == 0 {
 		r.fail(source, "name an OpenCL file, or give the kernels as text after a |")
 	}
+	r.place(options, clang.CheckOptions(w.Options))
+	if w.Options != "" && !slices.ContainsFunc(w.source.Files, func(f host.File) bool { return !strings.EqualFold(filepath.Ext(f.Name), ".ll") }) {
+		r.fail(options, "the source is compiled already, so these would do nothing; give them to 'clsim compile', and remove them here")
+	}
 	if r.dir == "" {
 		w.compiled = compiledBuiltin(w)
 	}
@@ -117,7 +124,7 @@ func (r *reader) sourceFile(n *yamlfile.Node) host.File {
 	if r.dir == "" {
 		file.Text, err = builtins().Read(file.Name)
 	} else if r.ok(n) {
-		file.Text, err = textfile.Read(catalog.Resolve(r.dir, file.Name), maxSourceBytes)
+		file.Text, err = textfile.Read(catalog.Resolve(r.dir, file.Name), clang.MaxBytes)
 	}
 	if err != nil {
 		r.fail(n, "%s: %w", catalog.Resolve(r.dir, file.Name), err)

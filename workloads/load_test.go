@@ -129,10 +129,17 @@ func TestAFaultInAWorkloadIsReportedAtItsLine(t *testing.T) {
 		"options: -D${n}":                                              `no param is named "n"`,
 		"buffers: {b: {count: 1}}":                                     `"type" is missing`,
 		"buffers: {b: {type: int}}":                                    `"count" is missing`,
-		"buffers: {b: {type: float32, count: 1}}":                      `did you mean "float"?`,
+		"buffers: {b: {type: float32, count: 1}}":                      "write float for float32",
+		"buffers: {b: {type: flaot, count: 1}}":                        `did you mean "float"?`,
+		"buffers: {b: {type: unsigned int, count: 1}}":                 "write uint for",
+		"buffers: {b: {type: float, count: 1, init: 1.5f}}":            "leave out the f",
+		"buffers: {b: {type: int, count: 1, init: iota, max: 9}}":      "add init: random",
+		"buffers: {b: {type: int, file: ''}}":                          "name is empty",
+		"options: -O3":                                                 `options: "-O3" is not an OpenCL build option`,
+		"launches: [{kernel: k, when: nan}]":                           "neither true nor false",
 		"buffers: {b: {type: int, count: 4.7}}":                        "whole number",
 		"buffers: {b: {type: int, count: 3 / 4}}":                      "3 / 4, which is 0,",
-		"buffers: {b: {type: long16, count: 2 ** 62}}":                 "limit of 64GiB",
+		"buffers: {b: {type: long16, count: 2 ** 62}}":                 "under 4GiB",
 		"buffers: {b: {type: int, count: 1, init: randm}}":             `did you mean "random"?`,
 		"buffers: {b: {type: uchar, count: 1, init: 256}}":             "does not fit uchar",
 		"buffers: {b: {type: char, count: 1, init: random, max: 129}}": "beyond char",
@@ -165,6 +172,40 @@ func TestAFaultInAWorkloadIsReportedAtItsLine(t *testing.T) {
 		inFolder(t, "w.yaml", "source: k.cl\n"+text, "k.cl", "", "d.csv", "1,2,3")
 		_, err := Load("w.yaml")
 		wantError(t, text, err, "w.yaml:2", want)
+	}
+}
+
+func TestAFaultInAHostStepIsReportedBeforeTheRun(t *testing.T) {
+	for step, want := range map[string]string{
+		"{copy: b}":          `the key "from" is missing`,
+		"{copy: b, from: d}": `from: no buffer is named "d"`,
+		"{copy: b, from: c}": "from: it gives 12 bytes of c for 8 of b",
+		"{copy: b, from: {buffer: c, offset: 2, count: 2}}": "goes past the 3 elements",
+		"{copy: b, from: {offset: 1}}":                      `the key "buffer" is missing`,
+		"{copy: c, offset: 1, from: {buffer: c, count: 2}}": "parts of c overlap",
+		"{fill: b}":                         `the key "bytes" is missing`,
+		"{fill: b, bytes: 0x10}":            "two hexadecimal digits",
+		"{fill: b, bytes: '010203'}":        "3 bytes does not go evenly into the 8",
+		"{fill: b, offset: 2, bytes: '01'}": "goes past the 2 elements",
+		"{map: b, max: 3}":                  "add init: random",
+		"{map: b, values: [1, 2, 3]}":       "room for 2",
+		"{map: b, init: 1, writes: no}":     "gives contents to write",
+		"{wait: []}":                        "name the steps",
+		"{wait: j}, {kernel: j}":            `no earlier step is named "j"`,
+		"{wait: k, queue: q}":               `unknown key "queue"`,
+		"{wiat: k}":                         `did you mean "wait"?`,
+		"{read: b, overlap: maybe}":         `overlap: no param is named "maybe"`,
+		"{kernel: k, overlap: true}":        `unknown key "overlap"`,
+		"{write: b, read: b}":               "both write and read",
+		"{kernel: k, fill: b}":              "both kernel and fill",
+		"{read: b}]\nlayout: [c, d":         `w.yaml:4: layout[1]: no buffer or pipe is named "d"`,
+		"{read: b}]\nlayout: [c, b, c":      "w.yaml:4: layout[2]: c is listed twice",
+	} {
+		inFolder(t, "k.cl", "", "w.yaml", "source: k.cl\nbuffers: {b: {type: int, count: 2}, c: {type: int, count: 3}}\nlaunches: [{kernel: k}, "+step+"]")
+		_, err := Load("w.yaml")
+		if wantError(t, step, err, want); !strings.Contains(step, "layout") {
+			wantError(t, step, err, "w.yaml:3: launches[1]")
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"clsim/host"
 	"clsim/internal/nearest"
+	"clsim/internal/opencl/exec"
 	"clsim/internal/scalar"
 	"clsim/internal/yamlfile"
 	"clsim/mem"
@@ -110,7 +111,9 @@ func (r *reader) pipe(p *Pipe) {
 		}
 		bytes, _ := scalar.Named("uchar")
 		p.contents = r.contents(fields{"file": n}, bytes)
-		p.File = p.contents.File
+		if p.File = p.contents.File; p.contents.scalarsGiven() > exec.MaxBufferBytes {
+			r.fail(n, "the file is beyond the limit for a buffer or an io channel's input, which must be under 4GiB")
+		}
 	}
 }
 

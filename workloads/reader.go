@@ -20,7 +20,8 @@ type reader struct {
 	w     *Workload
 	dir   string // empty for a built-in
 	scope formula.Scope
-	pipes []Pipe // with the entry for every pipe, and not yet evaluated
+	pipes []Pipe     // with the entry for every pipe, and not yet evaluated
+	files []Contents // those from data files, which have no digest yet
 	err   error
 
 	// Of the steps so far.
@@ -183,5 +184,9 @@ func (r *reader) condition(n *yamlfile.Node, absent bool) bool {
 	if holds, err := n.Bool(); err == nil && !slices.Contains(r.scope.Names, n.Text) {
 		return holds
 	}
-	return r.number(n).Float64() != 0
+	value := r.number(n).Float64()
+	if math.IsNaN(value) {
+		r.fail(n, "nan is neither true nor false")
+	}
+	return value != 0
 }

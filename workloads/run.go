@@ -54,6 +54,9 @@ func play(ctx context.Context, w *Workload, hw *configs.Hardware, opts host.Opti
 	if err != nil {
 		return nil, err
 	}
+	if err := w.checkRoom(hw); err != nil {
+		return nil, err
+	}
 	p := player{
 		Workload: w, machine: machine, built: program, kernels: kernels, depths: depths,
 		buffers: map[string]*host.Buffer{}, pipes: map[string]*host.Pipe{}, written: map[*Transfer][]byte{},

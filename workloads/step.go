@@ -55,10 +55,13 @@ type Loop struct {
 	at *yamlfile.Node
 }
 
+// hostSteps are the keys that make an entry a step of the host.
+var hostSteps = []string{"write", "read", "copy", "fill", "map", "wait", "loop"}
+
 // kindOf is the key of a host step, or else empty for a launch.
 func kindOf(n *yamlfile.Node) string {
 	for _, child := range n.Children {
-		if key := yamlfile.Fold(child.Key); slices.Contains([]string{"write", "read", "copy", "fill", "map", "wait", "loop"}, key) {
+		if key := yamlfile.Fold(child.Key); slices.Contains(hostSteps, key) {
 			return key
 		}
 	}
@@ -109,6 +112,16 @@ func (r *reader) times(keys fields) (repeat int, runs bool) {
 }
 
 func (r *reader) step(n *yamlfile.Node) (s Step, runs bool) {
+	keys, _ := n.Folded() // reading the step reports any error
+	var kinds []*yamlfile.Node
+	for _, kind := range append([]string{"kernel"}, hostSteps...) {
+		if keys[kind] != nil {
+			kinds = append(kinds, keys[kind])
+		}
+	}
+	if len(kinds) > 1 {
+		r.fail(kinds[1], "one step cannot have both %s and %s; make them two items of the list, or remove one", kinds[0].Key, kinds[1].Key)
+	}
 	switch kindOf(n) {
 	case "write":
 		s.Write = r.transfer(n, "write", "init", "max", "seed", "values", "file")
@@ -163,7 +176,7 @@ func (r *reader) transfer(n *yamlfile.Node, kind string, contents ...string) *Tr
 		r.fail(file, "a file's name cannot depend on a loop's index, since all inputs are checked before the run; put the data in one buffer")
 	}
 	t.Overlap = r.condition(keys["overlap"], false)
-	if kind == "write" || cmp.Or(keys["init"], keys["values"], keys["file"]) != nil {
+	if kind == "write" || cmp.Or(keys["init"], keys["values"], keys["file"], keys["max"], keys["seed"]) != nil {
 		t.Contents = &Buffer{Name: b.Name, Type: b.Type, Count: t.Count, element: b.element, lanes: b.lanes, at: n}
 		t.Contents.Contents = r.contents(keys, b.element)
 		r.checkGiven(t.Contents, keys)
@@ -180,7 +193,7 @@ func (r *reader) after(list *yamlfile.Node) (names []string, launches []int) {
 		switch i, known := r.latest[name]; {
 		case !r.ok(n) || r.playing:
 		case !known && !computed:
-			r.fail(n, "no earlier launch is named %q (waiting for itself or a later one could form a cycle); %s", name, nearest.Hint(name, r.names))
+			r.fail(n, "no earlier step is named %q (waiting for itself or a later one could form a cycle); %s", name, nearest.Hint(name, r.names))
 		case known && i != skipped:
 			launches = append(launches, i)
 		}

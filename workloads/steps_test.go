@@ -64,7 +64,7 @@ func TestAWrongHostStepIsRefusedWithItsLine(t *testing.T) {
 		`{write: a, values: [1, 2, 3, 4, 5]}`:                         "room for 4",
 		`{read: a, offset: 3, count: 2}`:                              "goes past the 4 elements",
 		`{read: a, device: cpu}`:                                      `no device "cpu"`,
-		`{read: a, after: nobody}`:                                    "no earlier launch",
+		`{read: a, after: nobody}`:                                    "no earlier step",
 		`{` + body + `}`:                                              "needs repeat",
 		`{` + body + `, repeat: 2, while: a}`:                         "exclude each other",
 		`{` + body + `, repeat: 2, index: a}`:                         "already named a",

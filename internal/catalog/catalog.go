@@ -75,8 +75,15 @@ func (c Catalog) Open(nameOrPath, dir string) (File, error) {
 		root, err := yamlfile.Parse(c.Noun+" "+name, text)
 		return File{Name: name, Root: root}, err
 	}
-	file := Resolve(dir, nameOrPath)
-	text, err := textfile.Read(file, yamlfile.MaxBytes)
+	file, read := Resolve(dir, nameOrPath), textfile.Read
+	if dir == "" {
+		read = textfile.ReadArgument
+	}
+	if ext := strings.ToLower(filepath.Ext(file)); ext == ".cl" || ext == ".ll" {
+		return File{}, fmt.Errorf("%s holds kernels, where a YAML file is needed; a workload file names it as its source, "+
+			"and 'clsim show stream' prints one to start from", file)
+	}
+	text, err := read(file, yamlfile.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrPath, `/\`) {
 		return File{}, fmt.Errorf("there is no file %q and %w", file, unknown)
 	}

@@ -22,7 +22,7 @@ func read(t *testing.T, name, contents, typeName string) string {
 		t.Fatal(err)
 	}
 	typ, _ := scalar.Named(typeName)
-	f, err := Open(path, typ, 1<<20)
+	f, err := Open(path, typ)
 	if err != nil {
 		return err.Error()
 	}
@@ -125,6 +125,36 @@ func TestRawBytesMustBeWholeElements(t *testing.T) {
 	if got := read(t, "data.bin", "\x01\x00\xff", "short"); !strings.Contains(got, "not a whole number") {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestTextOrAnotherFormatIsNotTakenForRawElements(t *testing.T) {
+	for _, c := range [][4]string{
+		{"data.dat", "1 2\n3 4\n", "int", "name it .csv"},
+		{"data", "x,y\r\n-1.5,2\r\n3,4", "float", "name it .csv"},
+		{"data.dat", "1\n2\n", "uchar", "49 10 50 10"},
+		{"data.bin", "1\n\x00\x00", "int", "2609"},
+		{"data.H5", "\x89HDF", "int", ".h5 files are not read"},
+		{"data.png", "\x89PNG", "uchar", ".png files are not read"},
+	} {
+		if got := read(t, c[0], c[1], c[2]); !strings.Contains(got, c[3]) {
+			t.Errorf("%q: got %s", c, got)
+		}
+	}
+}
+
+func FuzzADataFileGivesItsElementsOrAnErrorWithItsName(f *testing.F) {
+	f.Add("x;y\n1,5;-2\n# c\n\"3\";4")
+	f.Add(array("'>i2'", "True", "2, 1", "\x01\x02\xff\xfe"))
+	f.Fuzz(func(t *testing.T, contents string) {
+		name := "data.csv"
+		if strings.HasPrefix(contents, npyMagic) {
+			name = "data.npy"
+		}
+		got := read(t, name, contents, "double")
+		if count := len(strings.Fields(got)); !strings.Contains(got, name+":") && (count == 0 || count > len(contents)) {
+			t.Errorf("%d bytes give %q", len(contents), got)
+		}
+	})
 }
 
 func TestAnotherReaderReadsWhatIsWritten(t *testing.T) {

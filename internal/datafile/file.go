@@ -4,23 +4,22 @@ package datafile
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"clsim/internal/scalar"
 	"clsim/internal/textfile"
-	"clsim/internal/units"
 )
 
 // A File is a data file that has been measured. A binary one is not held in memory.
 type File struct {
-	Count  int    // of elements
-	SHA256 string // of the file, or of a text file's elements, which do not depend on how it was saved
+	Count int // of elements
 
 	path   string
 	into   scalar.Type
@@ -28,17 +27,19 @@ type File struct {
 	parsed []byte // a text file's elements
 }
 
-// Open measures a file of at most limit bytes that is to be read as elements of type t.
-func Open(path string, t scalar.Type, limit int64) (*File, error) {
+// Open measures a file that is to be read as elements of type t.
+func Open(path string, t scalar.Type) (*File, error) {
 	f := &File{path: path, into: t}
 	var err error
 	switch ext := strings.ToLower(filepath.Ext(path)); ext {
 	case ".csv", ".tsv", ".txt":
 		err = f.openText()
-	case ".npz", ".gz", ".zip", ".xlsx", ".xls", ".mat", ".json", ".parquet":
-		err = fmt.Errorf("%s files are not read; save the numbers as .npy, .csv or raw bytes", ext)
+	case ".npz", ".gz", ".zip", ".xlsx", ".xls", ".mat", ".json", ".parquet", ".ods", ".bz2", ".xz", ".zst", ".7z", ".tar",
+		".h5", ".hdf5", ".nc", ".pkl", ".pickle", ".pt", ".pth", ".safetensors", ".mtx", ".yaml", ".yml",
+		".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".pgm", ".ppm", ".wav":
+		err = fmt.Errorf("%s files are not read; save the numbers as .npy or .csv, or name it .bin for its bytes as they are", ext)
 	default:
-		err = f.openBinary(ext == ".npy", limit)
+		err = f.openBinary(ext == ".npy")
 	}
 	if err == nil && f.Count == 0 {
 		err = errors.New("the file holds no numbers")
@@ -62,33 +63,45 @@ func (f *File) openText() error {
 		return err
 	}
 	f.parsed, err = parseTable(text, f.into)
-	sum := sha256.Sum256(f.parsed)
-	f.Count, f.SHA256 = len(f.parsed)/f.into.Size, hex.EncodeToString(sum[:])
+	f.Count = len(f.parsed) / f.into.Size
 	return err
 }
 
-func (f *File) openBinary(npy bool, limit int64) error {
+func (f *File) openBinary(npy bool) error {
 	file, size, err := textfile.Open(f.path)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	if size > limit {
-		return fmt.Errorf("the file is larger than the limit of %s", units.FormatSize(limit))
-	}
-	hash := sha256.New()
-	r := bufio.NewReader(io.TeeReader(io.LimitReader(file, size), hash))
-	if start, _ := r.Peek(len(npyMagic)); npy || string(start) == npyMagic {
+	r := bufio.NewReader(io.LimitReader(file, size))
+	switch start, _ := r.Peek(r.Size()); {
+	case npy || bytes.HasPrefix(start, []byte(npyMagic)):
 		f.layout, err = readHeader(r, size)
-	} else {
+	case f.into.Size > 1 && writtenNumbers.Match(start):
+		err = errors.New("it holds numbers as text, but this name means raw bytes; name it .csv or .txt")
+	default:
 		f.layout, err = rawLayout(f.into, size)
 	}
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(io.Discard, r)
-	f.Count, f.SHA256 = f.layout.count, hex.EncodeToString(hash.Sum(nil))
+	f.Count = f.layout.count
 	return err
+}
+
+// writtenNumbers is text with a line of numbers, which raw elements wider than a byte all but never spell.
+var writtenNumbers = regexp.MustCompile(`^\x{feff}?([ -~\t\r]*\n)*[-+. \t]*\d[-+\d.eE,; \t]*\r?\n[ -~\t\r\n]{2,}$`)
+
+// Digest is the SHA-256 of the file, or of a text file's elements, which do not depend on how it was saved.
+func (f *File) Digest() (string, error) {
+	if f.parsed != nil {
+		return fmt.Sprintf("%x", sha256.Sum256(f.parsed)), nil
+	}
+	file, size, err := textfile.Open(f.path)
+	if err != nil {
+		return "", f.name(err)
+	}
+	defer func() { _ = file.Close() }()
+	hash := sha256.New()
+	_, err = io.Copy(hash, io.LimitReader(file, size))
+	return fmt.Sprintf("%x", hash.Sum(nil)), f.name(err)
 }
 
 func rawLayout(t scalar.Type, size int64) (layout, error) {

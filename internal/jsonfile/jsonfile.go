@@ -2,9 +2,12 @@
 package jsonfile
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"clsim/internal/atomicfile"
 	"clsim/internal/textfile"
@@ -27,9 +30,19 @@ func Write(path string, value any) error {
 
 // Read decodes a file.
 func Read(path string, into any) error {
-	text, err := textfile.Read(path, maxBytes)
-	if err == nil {
-		err = json.Unmarshal([]byte(text), into)
+	text, err := textfile.ReadArgument(path, maxBytes)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	at := func(offset int64) string {
+		return fmt.Sprintf("%s:%d", path, 1+strings.Count(text[:min(max(offset-1, 0), int64(len(text)))], "\n"))
+	}
+	err = json.Unmarshal([]byte(text), into)
+	if wrong, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("%s: this is not JSON, or it is damaged: %w", at(wrong.Offset), err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s: %s cannot be a JSON %s", at(wrong.Offset), cmp.Or(wrong.Field, "the file"), wrong.Value)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", path, err)

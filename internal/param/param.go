@@ -6,6 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"clsim/internal/human"
+	"clsim/internal/units"
+	"clsim/mem"
+	"clsim/sim"
 )
 
 // An Error names a parameter by its dotted path within the model's own parameters.
@@ -51,11 +56,27 @@ func (c *Checker) Named(key, value, problem string, valid []string) {
 
 // Range requires low <= value <= high.
 func Range[T cmp.Ordered](c *Checker, key string, value, low, high T) {
-	c.Require(low <= value && value <= high, key, "is %v but must be from %v to %v", value, low, high)
+	if !(low <= value && value <= high) { // true of NaN
+		c.Require(false, key, "is %s but must be from %s to %s", Show(value), Show(low), Show(high))
+	}
 }
 
 // PowerOfTwo requires value to be a power of two from low to high.
 func PowerOfTwo[T ~int | ~int64](c *Checker, key string, value, low, high T) {
-	c.Require(low <= value && value <= high && value&(value-1) == 0, key,
-		"is %v but must be a power of two from %v to %v", value, low, high)
+	if value < low || value > high || value&(value-1) != 0 {
+		c.Require(false, key, "is %s but must be a power of two from %s to %s", Show(value), Show(low), Show(high))
+	}
+}
+
+// Show writes a value with the unit that a hardware file would give it.
+func Show(value any) string {
+	switch v := value.(type) {
+	case mem.Bytes:
+		return units.FormatCount(int64(v), "iB")
+	case sim.Hz:
+		if v > 0 && v < 1e15 {
+			return human.Hertz(float64(v))
+		}
+	}
+	return fmt.Sprint(value)
 }

@@ -22,36 +22,75 @@ import (
 // Read returns the decoded text of a file of at most limit bytes. Its errors leave the
 // caller to name the file.
 func Read(path string, limit int64) (string, error) {
-	f, size, err := Open(path)
+	data, err := Bytes(path, limit)
 	if err != nil {
 		return "", err
-	}
-	defer func() { _ = f.Close() }()
-	var data []byte
-	if size <= limit {
-		// A pipe or a device has no size until it has been read.
-		if data, err = io.ReadAll(io.LimitReader(f, limit+1)); err != nil {
-			return "", cause(err)
-		}
-	}
-	if max(size, int64(len(data))) > limit {
-		return "", fmt.Errorf("the file is larger than the limit of %s", units.FormatSize(limit))
 	}
 	return Decode(data)
 }
 
-// Open opens a file and gives its size. Its errors leave the caller to name the file.
+// ReadArgument is Read for a name on the command line, which may be a shell's pipe.
+func ReadArgument(path string, limit int64) (string, error) {
+	if !IsPipe(path) {
+		return Read(path, limit)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return "", cause(err)
+	}
+	data, err := readAll(f, 0, limit)
+	if err != nil {
+		return "", err
+	}
+	return Decode(data)
+}
+
+// IsPipe reports whether a path leads to a pipe, which can be read only once.
+func IsPipe(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&fs.ModeNamedPipe != 0
+}
+
+// Bytes is Read without the decoding.
+func Bytes(path string, limit int64) ([]byte, error) {
+	f, size, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return readAll(f, size, limit)
+}
+
+func readAll(f *os.File, size, limit int64) ([]byte, error) {
+	defer func() { _ = f.Close() }()
+	if size <= limit { // a pipe has no size until it has been read
+		if data, err := io.ReadAll(io.LimitReader(f, limit+1)); int64(len(data)) <= limit {
+			return data, cause(err)
+		}
+	}
+	return nil, fmt.Errorf("%w of %s", ErrTooLarge, units.FormatSize(limit))
+}
+
+// Open opens an ordinary file and gives its size. Opening a pipe could wait for ever, and a device
+// need have no end. Its errors leave the caller to name the file.
 func Open(path string) (*os.File, int64, error) {
 	info, err := os.Stat(path)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, 0, cause(err)
-	}
-	if info.IsDir() {
+	case info.IsDir():
 		return nil, 0, errors.New("this is a folder, not a file")
+	case info.Mode()&(fs.ModeNamedPipe|fs.ModeDevice|fs.ModeSocket) != 0:
+		return nil, 0, ErrSpecial
 	}
 	f, err := os.Open(path)
 	return f, info.Size(), cause(err)
 }
+
+// The errors for a file that is there, but would take too long to read.
+var (
+	ErrSpecial  = errors.New("this is a pipe or a device; save its contents as a file, and name that")
+	ErrTooLarge = errors.New("the file is larger than the limit")
+)
 
 func cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {

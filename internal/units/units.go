@@ -83,6 +83,9 @@ func (d dimension) parse(text string) (*big.Rat, error) {
 	}
 	value, ok := new(big.Rat).SetString(strings.ReplaceAll(number, "_", ""))
 	scale := d.scale(unit)
+	if unit == "f" {
+		return nil, fmt.Errorf("%q %w here: leave out the f", text, ErrSyntax)
+	}
 	if !ok || scale == 0 && (unit != "" || value.Sign() != 0) {
 		return nil, fmt.Errorf("%q %w of the right kind: %s", text, ErrSyntax, d.hint)
 	}
@@ -173,14 +176,22 @@ func Number(text string) (scalar.Value, error) {
 
 // FormatSize writes bytes in the largest unit that divides them.
 func FormatSize(bytes int64) string {
-	unit := "B"
-	for _, next := range []string{"KiB", "MiB", "GiB", "TiB"} {
-		if bytes == 0 || bytes%1024 != 0 {
+	if bytes == 0 || bytes%1024 != 0 {
+		return strconv.FormatInt(bytes, 10) + "B"
+	}
+	return FormatCount(bytes, "iB")
+}
+
+// FormatCount writes n with the largest prefix that divides it, if any, and the suffix after that.
+func FormatCount(n int64, suffix string) string {
+	unit := ""
+	for _, prefix := range []string{"K", "M", "G", "T"} {
+		if n == 0 || n%1024 != 0 {
 			break
 		}
-		bytes, unit = bytes/1024, next
+		n, unit = n/1024, prefix+suffix
 	}
-	return strconv.FormatInt(bytes, 10) + unit
+	return strconv.FormatInt(n, 10) + unit
 }
 
 // FormatFemtoseconds writes a span of time exactly, in nanoseconds.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -70,6 +71,9 @@ func expand(item string, add func(Value) error) error {
 	if item == "" {
 		return errors.New("a value is empty; write a list (64,256), a doubling range (4KiB..64MiB) or a stepped one (2..32:2)")
 	}
+	if thousands.MatchString(item) {
+		return fmt.Errorf("a comma parts values, which leaves %s; write a number without one, and text like this in quotes", item)
+	}
 	from, rest, dotted := strings.Cut(item, "..")
 	to, step, stepped := strings.Cut(rest, ":")
 	_, first := read(from)
@@ -80,6 +84,9 @@ func expand(item string, add func(Value) error) error {
 			v.Number = decimal(numbers[0])
 		}
 		return add(v)
+	}
+	if strings.HasPrefix(to, ".") {
+		return fmt.Errorf("the range %s has three dots; write two, and a fraction as 0.5", item)
 	}
 	parts := []string{from, to}
 	if stepped {
@@ -110,9 +117,9 @@ func expandRange(parts []string, add func(Value) error) error {
 	case !stepped && (at.Sign() < 0 || at.Sign() == 0 && !k.whole):
 		return errors.New("it cannot double from there; give a step, as in 0..32:2")
 	}
-	withUnit := strings.ContainsAny(strings.ToLower(strings.Join(parts, "")), "kmgt")
+	written := strings.ToLower(strings.Join(parts, ""))
 	for at.Cmp(last) <= 0 {
-		if err := add(Value{k.write(at, withUnit), decimal(at)}); err != nil {
+		if err := add(Value{k.write(at, written), decimal(at)}); err != nil {
 			return err
 		}
 		switch {
@@ -131,17 +138,25 @@ func expandRange(parts []string, add func(Value) error) error {
 type kind struct {
 	whole bool
 	read  func(string) (*big.Rat, error)
-	write func(n *big.Rat, withUnit bool) string
+	write func(n *big.Rat, written string) string // in the manner of the range as it was written
 }
 
+var (
+	inBytes   = regexp.MustCompile(`[kmgt]i?b`)
+	thousands = regexp.MustCompile(`^0\d\d(\.\.|$)`)
+)
+
 var kinds = []kind{
-	{true, readWhole, func(n *big.Rat, withUnit bool) string {
-		if withUnit && n.Sign() != 0 && n.Num().Int64()%1024 == 0 {
-			return units.FormatSize(n.Num().Int64())
+	{true, readWhole, func(n *big.Rat, written string) string {
+		switch {
+		case inBytes.MatchString(written):
+			return units.FormatCount(n.Num().Int64(), "iB")
+		case strings.ContainsAny(written, "kmgt"):
+			return units.FormatCount(n.Num().Int64(), "")
 		}
 		return decimal(n)
 	}},
-	{false, exactly(units.Real), func(n *big.Rat, _ bool) string {
+	{false, exactly(units.Real), func(n *big.Rat, _ string) string {
 		if n.IsInt() { // a param of 1 would divide as an integer
 			return decimal(n) + ".0"
 		}
@@ -186,8 +201,8 @@ func exactly(parse func(string) (float64, error)) func(string) (*big.Rat, error)
 	}
 }
 
-func in(unit string, scale *big.Rat) func(*big.Rat, bool) string {
-	return func(n *big.Rat, _ bool) string { return decimal(new(big.Rat).Quo(n, scale)) + unit }
+func in(unit string, scale *big.Rat) func(*big.Rat, string) string {
+	return func(n *big.Rat, _ string) string { return decimal(new(big.Rat).Quo(n, scale)) + unit }
 }
 
 func decimal(n *big.Rat) string {

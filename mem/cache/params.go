@@ -171,10 +171,10 @@ func (p *Params) checkGeometry(c *param.Checker) {
 	}
 	unit := mem.Bytes(p.Ways*p.Banks) * p.Interleave
 	c.Require(p.Size <= lines*p.Line, "size", "is %v but must be at most %v (%d lines)",
-		p.Size, lines*p.Line, int64(lines))
+		param.Show(p.Size), param.Show(lines*p.Line), int64(lines))
 	c.Require(p.Size > 0 && p.Size%unit == 0, "size",
 		"is %v but must be a multiple of %v (%d ways x %d banks x %d bytes), such as %v",
-		p.Size, unit, p.Ways, p.Banks, int64(p.Interleave), max(p.Size/unit, 1)*unit)
+		param.Show(p.Size), param.Show(unit), p.Ways, p.Banks, int64(p.Interleave), param.Show(max(p.Size/unit, 1)*unit))
 }
 
 func (p *Params) checkPolicies(c *param.Checker) {

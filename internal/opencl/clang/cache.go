@@ -43,7 +43,7 @@ func (j *job) entry() string {
 
 // state is the digest of a file, or empty if there is none to read.
 func (j *job) state(name string) string {
-	text, err := os.ReadFile(Path(j.dir, name))
+	text, err := j.read(name)
 	if err != nil {
 		return ""
 	}
@@ -94,7 +94,7 @@ func (j *job) rivals(read []string) (places []string) {
 		texts = append(texts, f.text)
 	}
 	for _, name := range read {
-		text, _ := os.ReadFile(Path(j.dir, name))
+		text, _ := j.read(name)
 		dirs, texts = append(dirs, filepath.Dir(name)), append(texts, text)
 	}
 	slices.Sort(dirs)

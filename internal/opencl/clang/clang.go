@@ -3,15 +3,9 @@ package clang
 
 import (
 	"bytes"
-	"context"
 	_ "embed"
-	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,7 +15,8 @@ import (
 //go:embed prelude.h
 var prelude string
 
-const timeLimit = 5 * time.Minute
+// MaxBytes is the size of the largest source file or header.
+const MaxBytes = 64 << 20
 
 // A File is a source file.
 type File struct {
@@ -50,8 +45,8 @@ func (f File) Read(dir string) ([]byte, error) {
 // those in its strings are the program's data.
 func (f File) load(dir string) (s source, err error) {
 	if s = (source{f.Name, f.Text, f.Text == nil}); s.onDisk {
-		if s.text, err = os.ReadFile(Path(dir, f.Name)); err != nil {
-			return s, fmt.Errorf("cannot read the source %s: %w", f.Name, errors.Unwrap(err))
+		if s.text, err = textfile.Bytes(Path(dir, f.Name), MaxBytes); err != nil {
+			return s, fmt.Errorf("cannot read the source %s: %w", f.Name, err)
 		}
 	}
 	if bytes.HasPrefix(s.text, []byte("\uFEFF")) || bytes.IndexByte(s.text, 0) >= 0 {
@@ -107,6 +102,9 @@ func Compile(dir string, files []File, buildOptions string) ([]byte, error) {
 	if err := j.checkVersion(); err != nil {
 		return nil, err
 	}
+	if err := j.checkHeaders(); err != nil {
+		return nil, err
+	}
 	start := time.Now()
 	out, err := j.compile()
 	if err != nil {
@@ -119,7 +117,7 @@ func Compile(dir string, files []File, buildOptions string) ([]byte, error) {
 // compile tries the files as one text, as clCreateProgramWithSource would, and then each alone.
 func (j *job) compile() (output, error) {
 	out, together := j.compileUnit(j.files)
-	if together == nil || len(j.files) == 1 {
+	if together == nil || len(j.files) == 1 || wasStopped(together) {
 		return out, together
 	}
 	for i := range j.files {
@@ -136,8 +134,8 @@ func (j *job) compileUnit(files []source) (output, error) {
 	var failure error
 	for _, standard := range j.standards {
 		out, err := j.build(standard, files)
-		if err == nil {
-			return out, nil
+		if err == nil || wasStopped(err) {
+			return out, err
 		}
 		failure = likelier(failure, err)
 	}
@@ -184,62 +182,4 @@ func (j *job) arguments(standard string) []string {
 		args = append(args, "-iquote"+folder(dir))
 	}
 	return args
-}
-
-// run gives clang the text. Even when that fails, it lists the files that were read if it can.
-func (j *job) run(args []string, text []byte) (output, error) {
-	scratch, err := os.MkdirTemp("", "clsim")
-	if err != nil {
-		return output{}, err
-	}
-	defer os.RemoveAll(scratch)
-	rule, err := filepath.Abs(filepath.Join(scratch, "rule"))
-	if err != nil {
-		return output{}, err
-	}
-
-	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, j.path, append(args, "-MMD", "-MF", rule, "-MT", "ir", "-o", "-", "-")...)
-	var messages bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = j.dir, environment(), bytes.NewReader(text), &messages
-	ir, err := cmd.Output()
-	made, unread := os.ReadFile(rule)
-	read := prerequisites(string(made))
-	switch {
-	case ctx.Err() != nil:
-		return output{}, fmt.Errorf("%s did not finish within %v", j.path, timeLimit)
-	case err != nil && messages.Len() == 0:
-		return output{}, fmt.Errorf("running %s: %w", j.path, err)
-	case err != nil:
-		return output{read: read}, errors.New(tidy(messages.String()))
-	}
-	return output{ir, read}, unread
-}
-
-// environment is ours, less what would change clang's output behind the cache's back.
-func environment() []string {
-	return append(slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return name == "CPATH" || name == "CCC_OVERRIDE_OPTIONS" || strings.HasSuffix(name, "_INCLUDE_PATH")
-	}), "CLANG_NO_DEFAULT_CONFIG=1")
-}
-
-// tidy takes the traces of unit and the prelude out of clang's diagnostics.
-func tidy(messages string) string {
-	ours := regexp.MustCompile(`(?m)^(In file included from <stdin>:.*\n|<stdin>:\d+:\d+: note: expanded from .*\n.*\n.*\n)`)
-	messages = ours.ReplaceAllString(messages, "")
-	messages = regexp.MustCompile(`(?m)^(In file included from )?\./`).ReplaceAllString(messages, "$1")
-	return strings.TrimSpace(messages)
-}
-
-// prerequisites lists the files in a rule for make.
-func prerequisites(rule string) []string {
-	names := regexp.MustCompile(`(\\ |\S)+`).FindAllString(strings.TrimPrefix(rule, "ir:"), -1)
-	names = slices.DeleteFunc(names, func(name string) bool { return name == `\` || name == "-" || name == "<stdin>" })
-	unescape := strings.NewReplacer(`\ `, " ", `\#`, "#", "$$", "$")
-	for i, name := range names {
-		names[i] = unescape.Replace(name)
-	}
-	return names
 }

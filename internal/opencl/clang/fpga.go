@@ -22,11 +22,11 @@ func (j *job) build(standard string, files []source) (output, error) {
 	if !dialect.Spoken(texts...) {
 		out, err := j.run(j.arguments(standard), unit(files))
 		for _, name := range out.read {
-			text, _ := os.ReadFile(Path(j.dir, name))
+			text, _ := j.read(name)
 			texts = append(texts, text)
 		}
 		// A missing header leaves no list of those that were read.
-		if !dialect.Spoken(texts...) && (err == nil || !strings.Contains(err.Error(), integerHeader)) {
+		if wasStopped(err) || !dialect.Spoken(texts...) && (err == nil || !strings.Contains(err.Error(), integerHeader)) {
 			return out, err
 		}
 	}
@@ -45,7 +45,9 @@ func (j *job) build(standard string, files []source) (output, error) {
 		}
 	}
 	out, err := j.run(args, []byte(prelude+dialect.Prelude+text))
-	if err != nil {
+	if wasStopped(err) {
+		return output{}, err
+	} else if err != nil {
 		return output{}, errors.New(once(err.Error()))
 	}
 	return output{out.ir, plain.read}, nil
@@ -87,4 +89,25 @@ func (j *job) preprocess(standard string, files []source) (output, error) {
 		"-D__CLSIM_PREPROCESSING", "-Dcl_intel_channels", "-Dcl_altera_channels"), text)
 	_, out.ir, _ = bytes.Cut(out.ir, []byte(start))
 	return out, err
+}
+
+var (
+	depthFact = regexp.MustCompile(`^@` + dialect.FactPrefix + `_\d+_(` + dialect.Channel + `|` + dialect.PipeDepth + `)_`)
+	metadata  = regexp.MustCompile(`![0-9]+`)
+)
+
+// WithoutDepths is the same for two programs' IR if they differ only in the depths of channels and
+// pipes. It leaves out the metadata too, where a longer number moves the columns.
+func WithoutDepths(ir string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(ir) {
+		if !strings.HasPrefix(line, "!") && !depthFact.MatchString(line) {
+			code, _, _ := strings.Cut(line, ", !") // what is attached to an instruction
+			if strings.HasPrefix(code, "define ") || strings.HasPrefix(code, "declare ") {
+				code = metadata.ReplaceAllString(code, "")
+			}
+			kept.WriteString(code)
+		}
+	}
+	return kept.String()
 }

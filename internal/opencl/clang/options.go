@@ -2,6 +2,7 @@ package clang
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,9 +16,17 @@ type options struct {
 	standards []string // the versions of the language to try, in order
 }
 
+// In a folder of -I, a backslash before a name is Windows's separator, and no escape.
+var (
+	includeOption = regexp.MustCompile(`(^|\s)-I\s*("[^"]*"|\S+)`)
+	windowsSlash  = regexp.MustCompile(`\\+([\pL\d_.])`)
+)
+
 // parseOptions allows only OpenCL's build options: clang has others that load plugins and write files.
 func parseOptions(line string) (options, error) {
-	words, err := shlex.Split(line)
+	words, err := shlex.Split(includeOption.ReplaceAllStringFunc(line, func(option string) string {
+		return windowsSlash.ReplaceAllString(option, "/$1")
+	}))
 	if err != nil {
 		return options{}, fmt.Errorf("the build options %q have an open quote or end in a backslash", line)
 	}
