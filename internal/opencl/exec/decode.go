@@ -35,8 +35,9 @@ func Decode(k *ir.Kernel, width, banks int) (*Program, error) {
 			}
 		}
 	}
-	d.findPolls()
 	p.findChannelCalls()
+	d.findPolls()
+	d.findRetries()
 	return p, nil
 }
 

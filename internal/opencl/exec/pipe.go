@@ -1,11 +1,6 @@
 package exec
 
-import (
-	"encoding/binary"
-	"slices"
-
-	"clsim/internal/opencl/ir"
-)
+import "clsim/internal/opencl/ir"
 
 // A PipeRequest is a pipe call by some of a wavefront's lanes, with an element for each in every
 // slice that the call uses. A sub-group's or work-group's call has one lane.
@@ -20,7 +15,9 @@ type PipeRequest struct {
 type pipeState struct {
 	PipeRequest
 	serving uint64
-	period  uint64 // of the watch, when the call began
+	period  uint64   // of the watch, when the call began
+	again   bool     // the next call is the same as the last
+	words   []uint32 // scratch
 }
 
 // lanesNaming are the lanes, of those that have yet to call, whose register r holds handle.
@@ -45,6 +42,10 @@ func (w *Wave) BeginPipe() *PipeRequest {
 		w.pipe = new(pipeState)
 	}
 	p, in := w.pipe, &w.segment().last
+	if p.again {
+		p.again = false
+		return &p.PipeRequest
+	}
 	handle := w.frame.lane(in.mem.operands[0], firstLane(w.left))
 	if !w.launch.isPipe(handle) {
 		w.fail(firstLane(w.left), in.value.Pos, notAPipe)
@@ -52,43 +53,17 @@ func (w *Wave) BeginPipe() *PipeRequest {
 	}
 	p.Arg, p.period = int(handle), w.launch.Memory.watch.period
 	p.serving = w.lanesNaming(in.mem.operands[0], handle) & w.inTurn(&w.strand)
-	p.Numbers, p.IDs, p.Packets, p.Results = p.Numbers[:0], p.IDs[:0], p.Packets[:0], p.Results[:0]
-	for mask := p.serving; mask != 0; mask &= mask - 1 {
-		p.addLane(w.frame, in, firstLane(mask))
-	}
+	p.fill(w.frame, in)
 	return &p.PipeRequest
-}
-
-func (p *pipeState) addLane(f frame, in *instr, lane int) {
-	args, call := in.mem.operands[1:], ir.PipeCall(in.value.Imm)
-	p.Results = append(p.Results, 0)
-	switch call {
-	case ir.PipeReserveRead, ir.PipeReserveWrite:
-		p.Numbers = append(p.Numbers, uint32(f.lane(args[0], lane)))
-	case ir.PipeCommitRead, ir.PipeCommitWrite:
-		p.IDs = append(p.IDs, f.lane(args[0], lane))
-	case ir.PipeReadAt, ir.PipeWriteAt:
-		p.IDs = append(p.IDs, f.lane(args[0], lane))
-		p.Numbers = append(p.Numbers, uint32(f.lane(args[1], lane)))
-		args = args[2:]
-	}
-	end := len(p.Packets) + in.mem.size
-	switch call {
-	case ir.PipeWrite, ir.PipeWriteAt:
-		for _, r := range args {
-			p.Packets = binary.LittleEndian.AppendUint32(p.Packets, uint32(f.lane(r, lane)))
-		}
-		p.Packets = p.Packets[:end]
-	case ir.PipeRead, ir.PipeReadAt:
-		p.Packets = slices.Grow(p.Packets, in.mem.size)[:end]
-		clear(p.Packets[end-in.mem.size:])
-	}
 }
 
 // EndPipe takes the results of the call. It reports false if the wavefront is still at its stop,
 // since some lanes name another pipe, have yet to get their turn, or block and must try again.
 func (w *Wave) EndPipe() bool {
 	p, in := w.pipe, &w.segment().last
+	if w.retry(w.segment()) {
+		return true
+	}
 	if w.segment().inTurn {
 		w.noteFailures(in.value.Blocking)
 	}
@@ -96,21 +71,7 @@ func (w *Wave) EndPipe() bool {
 	if in.value.Scope != ir.ScopeItem {
 		callers = 1
 	}
-	for i, r := range in.mem.results {
-		if r.cell == 0 {
-			continue
-		}
-		for n, mask := 0, p.serving; mask != 0; n, mask = n+1, mask&(mask-1) {
-			x := p.Results[n]
-			if i > 0 {
-				x = packetWord(p.Packets[n*in.mem.size:][:in.mem.size], i-1)
-			}
-			if r.size == 4 {
-				x = uint64(uint32(x))
-			}
-			w.frame.setResult(r, firstLane(mask), callers, x)
-		}
-	}
+	p.deliver(w.frame, in, callers)
 	at, inTurn := w.port(&w.strand)
 	w.left &^= p.serving
 	if inTurn && p.serving != 0 {
@@ -146,14 +107,4 @@ func (w *Wave) noteFailures(blocking bool) {
 	if w.failed, w.failedIn = failed != 0, 0; w.stalled {
 		w.failedIn = p.period
 	}
-}
-
-func packetWord(packet []byte, i int) uint64 {
-	rest := packet[i*wordBytes:]
-	if len(rest) >= wordBytes {
-		return uint64(binary.LittleEndian.Uint32(rest))
-	}
-	var word [wordBytes]byte
-	copy(word[:], rest)
-	return uint64(binary.LittleEndian.Uint32(word[:]))
 }

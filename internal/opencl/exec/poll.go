@@ -77,22 +77,37 @@ func (d *decoder) findPolls() {
 		if l == nil || s.Stop != Shared || s.last.op == opStore || s.last.mem.size != s.last.mem.bytes {
 			continue
 		}
-		first, end := d.first[l.Header.Index], int32(len(segments))
-		if next := l.Latch.Index + 1; next < len(d.first) {
-			end = d.first[next]
+		if slices.ContainsFunc(l.Header.Values, func(v *ir.Value) bool { return v.Op == ir.OpPhi && d.needed[v.ID] }) {
+			continue
 		}
-		alone := end-first <= MaxPollSegments &&
-			!slices.ContainsFunc(l.Header.Values, func(v *ir.Value) bool { return v.Op == ir.OpPhi && d.needed[v.ID] })
-		for j := first; alone && j < end; j++ {
-			other := &segments[j]
-			alone = other.Block.Loop == l && (other == s || other.Stop == BlockEnd) && len(other.Accesses) == 0 &&
-				!slices.ContainsFunc(other.code, func(in instr) bool { return in.op == opPrintf })
-		}
-		if alone {
-			s.pollEnd = end
-			markFlagTest(s.At, segments[first:end])
+		if s.pollEnd = d.endOfLoopAround(s); s.pollEnd != 0 {
+			markFlagTest(s.At, segments[d.first[l.Header.Index]:s.pollEnd])
 		}
 	}
+}
+
+// endOfLoopAround gives the first segment after a stop's loop, or 0 if that has any other effect.
+func (d *decoder) endOfLoopAround(s *Segment) int32 {
+	l, segments := s.Block.Loop, d.program.Segments
+	first, end := d.first[l.Header.Index], int32(len(segments))
+	if next := l.Latch.Index + 1; next < len(d.first) {
+		end = d.first[next]
+	}
+	if end-first > MaxPollSegments || slices.ContainsFunc(segments[first:end], func(other Segment) bool {
+		return other.Block.Loop != l || other.At != s.At && other.Stop != BlockEnd || len(other.Accesses) > 0 ||
+			slices.ContainsFunc(other.code, func(in instr) bool { return in.op == opPrintf })
+	}) {
+		return 0
+	}
+	return end
+}
+
+// goesRoundTogether reports whether the lanes at a stop are all that are in its loop, and the trace
+// up to their next stop will be theirs alone.
+func (w *Wave) goesRoundTogether(s *Segment) bool {
+	n := len(w.parked)
+	return (n == 0 || w.parked[n-1].at >= s.pollEnd) && len(w.others) == 0 && !w.launch.yields[s.Block.Loop.Index] &&
+		w.launch.turns == nil && w.cursor == len(w.trace)
 }
 
 func markFlagTest(flag *ir.Value, loop []Segment) {
@@ -152,11 +167,8 @@ func (w *Wave) PollAnew() *Flag {
 // notePoll comes before the access at a stop.
 func (w *Wave) notePoll(s *Segment) {
 	w.poll.data = nil
-	n := len(w.parked)
 	several := w.mask&(w.mask-1) != 0 && w.frame.cell(s.last.a).varying|w.frame.cell(s.last.b).varying != 0
-	if s.pollEnd == 0 || several || n > 0 && w.parked[n-1].at < s.pollEnd ||
-		len(w.others) > 0 || w.launch.yields[s.Block.Loop.Index] ||
-		w.launch.turns != nil || w.cursor != len(w.trace) {
+	if s.pollEnd == 0 || several || !w.goesRoundTogether(s) {
 		return
 	}
 	bytes := s.last.mem.bytes

@@ -49,7 +49,7 @@ type Segment struct {
 	meet   bool  // all of the wavefront's lanes must come to the stop together
 	inTurn bool  // the stop is a channel call
 	frees  bool  // lanes that go on from it may do what the others wait for
-	// pollEnd is the first segment after the loop, if that only polls at this stop.
+	// pollEnd is the first segment after the loop, if that only polls or retries at this stop.
 	pollEnd int32
 	cond    reg
 	edges   []edge

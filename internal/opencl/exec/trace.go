@@ -1,5 +1,7 @@
 package exec
 
+import "slices"
+
 // runAhead is the length of trace, in words, at which a wavefront waits for the timing model.
 const runAhead = 384
 
@@ -80,11 +82,19 @@ func (w *Wave) Recorded(offset int) Record {
 // Consume drops that many words from the front of the trace.
 func (w *Wave) Consume(words int) { w.cursor += words }
 
+func (w *Wave) dropConsumed() {
+	left := len(w.trace) - w.cursor
+	if left > 0 {
+		copy(w.trace, w.trace[w.cursor:])
+	}
+	w.trace, w.cursor = w.trace[:left], 0
+}
+
 func (w *Wave) farAhead() bool { return len(w.trace)-w.cursor >= runAhead }
 
 func (w *Wave) beginRecord(s *Segment) {
-	w.record = len(w.trace)
-	w.trace = append(w.trace, make([]uint64, 1+len(s.Accesses))...)
+	w.record = len(w.trace) // every word will be written
+	w.trace = slices.Grow(w.trace, 1+len(s.Accesses))[:w.record+1+len(s.Accesses)]
 }
 
 func (w *Wave) endRecord(s *Segment) {

@@ -17,11 +17,11 @@ const (
 
 // A Wave is a wavefront in progress.
 type Wave struct {
-	trace  []uint64
-	cursor int // the start of what the timing model has not finished with
-	state  waveState
-	launch *Launch
-	poll   poll
+	trace    []uint64
+	cursor   int // the start of what the timing model has not finished with
+	state    waveState
+	retrying bool // its latest pipe call failed, and no lane has left the loop since
+	launch   *Launch
 
 	strand
 	others []strand // lanes that have been let go their own way
@@ -36,6 +36,7 @@ type Wave struct {
 	record   int    // where the running segment's Record starts
 	pipe     *pipeState
 	waker    Waker // while it waits for its turn
+	poll     poll
 }
 
 // A strand is lanes that share a frame and come together again after a branch. A wavefront is one
@@ -68,7 +69,7 @@ func (w *Wave) start(g *Group, index int, address uint64) {
 	w.live = ^uint64(0) >> (maxLanes - min(width, g.items()-index*width))
 	w.frame, w.at, w.mask = frame{}, 0, w.live
 	w.calls, w.stalled, w.parted = 0, false, false
-	w.poll.data = nil
+	w.poll.data, w.retrying = nil, false
 	w.spin.forget()
 }
 
@@ -84,7 +85,7 @@ func (w *Wave) run() {
 		w.frame = l.newFrame()
 		w.private = zeroed(&l.stacks, l.privateBytes*l.program.width)
 	}
-	w.trace, w.cursor = w.trace[:copy(w.trace, w.trace[w.cursor:])], 0
+	w.dropConsumed()
 	for {
 		s := w.segment()
 		w.beginRecord(s)
@@ -209,7 +210,7 @@ func (s *strand) unpark() {
 // cross makes an edge's moves for the lanes in mask.
 func (w *Wave) cross(e *edge, mask uint64, joins bool) {
 	if e.leaves {
-		w.poll.data = nil
+		w.poll.data, w.retrying = nil, false
 	}
 	if len(e.keeps) > 0 {
 		w.moves(e.keeps, mask, len(w.parked) > 0)
