@@ -97,6 +97,9 @@ func (s *Search) limit() sim.Cycle {
 			end = max(end, *l.EndCycle)
 		}
 	}
+	for _, c := range r.Copies { // a run may end with one
+		end = max(end, sim.Cycle(c.EndSeconds*float64(r.Summary.ClockHz)))
+	}
 	if slices.ContainsFunc(s.Pipes, func(p Pipe) bool { return p.OnChip }) ||
 		slices.ContainsFunc(r.Launches, func(l host.LaunchResult) bool { return !l.Measured || l.Device != r.Launches[0].Device }) {
 		factor *= slowest

@@ -55,7 +55,7 @@ func TestSweepAndTuneOnACaptureGiveWhatTheProgramWould(t *testing.T) {
 	if err := json.Unmarshal([]byte(read(t, dir+"/tuned.json")), &tuned); err != nil {
 		t.Fatal(err)
 	}
-	if packets := tuned.Pipes["0"].Packets; packets < 2 || cycles(packets) != tuned.Summary.Cycles {
+	if packets := tuned.Pipes["0"].Packets; packets < 2 || packets > 128 || cycles(packets) != tuned.Summary.Cycles {
 		t.Errorf("tune gives %+v", tuned)
 	}
 }
