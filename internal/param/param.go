@@ -56,7 +56,7 @@ func (c *Checker) Named(key, value, problem string, valid []string) {
 
 // Range requires low <= value <= high.
 func Range[T cmp.Ordered](c *Checker, key string, value, low, high T) {
-	if !(low <= value && value <= high) { // true of NaN
+	if within := low <= value && value <= high; !within { // NaN is not
 		c.Require(false, key, "is %s but must be from %s to %s", Show(value), Show(low), Show(high))
 	}
 }

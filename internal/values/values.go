@@ -26,7 +26,7 @@ func Parse(text string, limit int) ([]Value, error) {
 	seen, count := map[string]bool{}, 0
 	add := func(v Value) error {
 		if count++; count > limit {
-			return fmt.Errorf("there are more than the limit of %s", human.Count(limit, "value"))
+			return tooMany(limit)
 		}
 		id := "text " + v.Text
 		if v.Number != "" {
@@ -38,11 +38,15 @@ func Parse(text string, limit int) ([]Value, error) {
 		return nil
 	}
 	for _, item := range split(text) {
-		if err := expand(strings.TrimSpace(item), add); err != nil {
+		if err := expand(strings.TrimSpace(item), limit, add); err != nil {
 			return nil, err
 		}
 	}
 	return list, nil
+}
+
+func tooMany(limit int) error {
+	return fmt.Errorf("there are more than the limit of %s; vary fewer values at a time", human.Count(limit, "value"))
 }
 
 // split cuts at the commas outside brackets and quoted values, so that min(a, b) is one value.
@@ -67,7 +71,7 @@ func split(text string) (items []string) {
 	return append(items, text[start:])
 }
 
-func expand(item string, add func(Value) error) error {
+func expand(item string, limit int, add func(Value) error) error {
 	if item == "" {
 		return errors.New("a value is empty; write a list (64,256), a doubling range (4KiB..64MiB) or a stepped one (2..32:2)")
 	}
@@ -92,13 +96,13 @@ func expand(item string, add func(Value) error) error {
 	if stepped {
 		parts = append(parts, step)
 	}
-	if err := expandRange(parts, add); err != nil {
+	if err := expandRange(parts, limit, add); err != nil {
 		return fmt.Errorf("the range %s: %w", item, err)
 	}
 	return nil
 }
 
-func expandRange(parts []string, add func(Value) error) error {
+func expandRange(parts []string, limit int, add func(Value) error) error {
 	for _, part := range parts {
 		if _, n := read(part); n == nil {
 			return fmt.Errorf("%q is not a number; write it like 4KiB..64MiB or 2..32:2", part)
@@ -114,6 +118,8 @@ func expandRange(parts []string, add func(Value) error) error {
 		return errors.New("it runs backwards; put the smaller end first")
 	case stepped && numbers[2].Sign() <= 0:
 		return errors.New("the step must be above 0")
+	case stepped && new(big.Rat).Sub(last, at).Cmp(new(big.Rat).Mul(numbers[2], big.NewRat(int64(limit), 1))) >= 0:
+		return tooMany(limit)
 	case !stepped && (at.Sign() < 0 || at.Sign() == 0 && !k.whole):
 		return errors.New("it cannot double from there; give a step, as in 0..32:2")
 	}

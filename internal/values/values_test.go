@@ -13,6 +13,7 @@ var lists = map[string]string{
 	"512..1K":             "512=512 1K=1024",
 	"512K..2M":            "512K=524288 1M=1048576 2M=2097152",
 	"512..1kb":            "512=512 1KiB=1024",
+	"0..9:1":              "0=0 1=1 2=2 3=3 4=4 5=5 6=6 7=7 8=8 9=9",
 	"3..20":               "3=3 6=6 12=12",
 	"0..4":                "0=0 1=1 2=2 4=4",
 	"2..7:2":              "2=2 4=4 6=6",
@@ -53,6 +54,7 @@ var mistakes = map[string]string{
 	"1..8:x":      `"x" is not a number`,
 	"-1..8":       "give a step",
 	"1ns..1GHz":   "different kinds",
+	"1..11:1":     "limit of 10 values",
 	"1..1e18:1":   "limit of 10 values",
 }
 
