@@ -123,6 +123,17 @@ func TestAnFPGASkipsMostCyclesOfASteadyStream(t *testing.T) {
 	}
 }
 
+func TestSkippedCyclesStillTellALongLoopFromAStuckOne(t *testing.T) {
+	t.Parallel()
+	for kernels, ending := range map[string]string{"add_up": "<nil>", "circle": "deadlock", "load lose slow poll hash": "deadlock"} {
+		c := chain{preset: "arria10", kernels: strings.Fields(kernels), depths: []int{2}, packets: 12000, look: sim.Second}
+		seen, _ := c.run(t, true)
+		if share := c.compare(t); share < 0.8 || !strings.Contains(seen[0], ending) {
+			t.Errorf("%s: %.0f%% of the cycles were skipped, and the end is %s", kernels, 100*share, seen[0])
+		}
+	}
+}
+
 func oneOf[T any](random *rand.Rand, options ...T) T { return options[random.IntN(len(options))] }
 
 func TestSkippingCyclesChangesNothingThatTheHostSees(t *testing.T) {

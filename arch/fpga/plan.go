@@ -86,7 +86,8 @@ func (f *fpga) arrange(p *plan) bool {
 			return false
 		}
 	}
-	return len(p.sheets) > 0
+	// Under the watch, each store would have to be compared with what it replaces.
+	return len(p.sheets) > 0 && (len(p.stores) == 0 || !f.running[0].memory.Watching())
 }
 
 // inOneBody makes sure that calls end in the order that they were served.

@@ -45,8 +45,11 @@ func (f *fpga) replay(most int) sim.Cycle {
 		s.after.Advance(&s.before, int64(r.done))
 	}
 	f.reinstate(r.now() - r.start)
-	if r.irregular && r.now()-r.start < longestPeriod {
-		s.shortest = (r.period + 1) % (longestPeriod + 1)
+	if r.irregular {
+		// A predicate that differs at once may repeat in a longer period. One that differs later has changed.
+		if s.shortest = r.period + 1; r.period == longestPeriod || r.now()-r.start >= longestPeriod {
+			s.shortest = 0
+		}
 	}
 	return r.now() - r.start
 }
@@ -193,6 +196,9 @@ func (r *replay) commit(periods int) int {
 	r.store(periods)
 	for _, c := range r.channels {
 		c.Pass(r.done*c.read, c.packets[c.held:c.held+periods*c.written*c.size])
+	}
+	for _, sheet := range r.sheets {
+		sheet.observe(periods)
 	}
 	for _, s := range r.stations {
 		s.row += periods * s.body.sheet.rate

@@ -13,7 +13,8 @@ type sheet struct {
 	body   *body
 	runner *token
 	rows   int
-	rate   int // iterations in a period
+	rate   int      // iterations in a period
+	frame  []uint64 // for the loop's state
 }
 
 const (
@@ -21,14 +22,15 @@ const (
 	maxCells     = 1 << 20 // of a sheet
 )
 
-// openSheet readies a body for a plan. All its iterations must be of one run of the loop.
+// openSheet readies a body for a plan. All its iterations must be of one run of the loop, and
+// all or none under the watch.
 func (b *body) openSheet(rate int) bool {
 	rows := 2*(b.Depth+len(b.stations)) + windowCycles
 	if !b.Sweeps || b.runners.Empty() || rows*b.Registers > maxCells {
 		return false
 	}
 	if b.sheet == nil {
-		b.sheet = &sheet{Table: exec.NewTable(b.Registers, rows), body: b, rows: rows}
+		b.sheet = &sheet{Table: exec.NewTable(b.Registers, rows), body: b, rows: rows, frame: make([]uint64, b.Registers)}
 	}
 	b.sheet.runner, b.sheet.rate = *b.runners.Front(), rate
 	row := 1 // after the last iteration to have left, whose values are carried
@@ -41,7 +43,8 @@ func (b *body) openSheet(rate int) bool {
 		}
 	}
 	for _, oldest := range b.iterations {
-		return oldest.parent == b.sheet.runner && !oldest.last
+		memory := b.launch.memory
+		return oldest.parent == b.sheet.runner && !oldest.last && (!memory.Watching() || oldest.period == memory.WatchPeriod())
 	}
 	return true
 }
@@ -97,6 +100,18 @@ func (h *sheet) makeRoom(periods int) {
 	}
 	for s := b.last; s != nil; s = s.prev {
 		s.row -= live.From
+	}
+}
+
+// observe shows the watch for stuck loops the iterations that leave in some periods.
+func (h *sheet) observe(periods int) {
+	b := h.body
+	memory := b.launch.memory
+	for row := b.last.row; row < b.last.row+periods*h.rate && memory.Watching() && !h.runner.repeats.Stuck(memory); row++ {
+		for _, part := range b.State {
+			h.frame[part.Reg] = *h.Cell(part.Reg, row)
+		}
+		h.runner.repeats.Observe(memory, h.frame, b.State)
 	}
 }
 

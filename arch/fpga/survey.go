@@ -10,7 +10,7 @@ import (
 func (f *fpga) survey(s *steady.Survey, now sim.Cycle) {
 	s.Reset(f.domain, now)
 	for _, l := range f.running {
-		if !l.single || l.memory.Watching() || l.awaited != nil {
+		if !l.single || l.awaited != nil {
 			s.Refuse()
 			return
 		}

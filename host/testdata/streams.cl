@@ -33,12 +33,13 @@ kernel void filter(IN, OUT, REST) {
     }
 }
 kernel void recur(IN, OUT, REST) {
-    uint a = 1, b = 2, most = 0, doubled = 3;
+    uint a = 1, b = 2, most = 0, doubled = 3, odd = 0, even = 0, least = -1;
     FOR {
         READ(x);
         uint was = a;
         a = b, b = was, most = max(most >> 1, x), doubled += doubled ^ 1;
-        WRITE(a + most + doubled);
+        odd = x & 1 ? x : odd, even = x % 7 > 2 ? even : x, least = min(least, x - i);
+        WRITE(a + most + doubled + (odd ^ even) + least);
     }
     data[0] = most;
 }
@@ -96,3 +97,15 @@ kernel void join(read_only pipe seven __attribute__((blocking)) in, OUT, REST) {
 
 // It loses what finds no room.
 kernel void lose(IN, write_only pipe uint out, REST) { FOR { READ(x); write_pipe(out, &x); } }
+
+// These work alone, and for long change nothing that the watch for stuck loops can see.
+kernel void add_up(REST) {
+    uint sum = 0;
+    for (uint round = 0; round < 4; round++) FOR sum += data[i] ^ round;
+    data[0] = sum;
+}
+kernel void circle(REST) {
+    uint at = 0;
+    while (at != n + 1) at = (at + 2) & (n & 64 ? 63 : 127);
+    data[0] = at;
+}

@@ -121,6 +121,9 @@ func kept(g *graph) (regs []exec.Reg) {
 			}
 		}
 	}
+	for _, part := range g.body.State {
+		regs = append(regs, part.Reg)
+	}
 	slices.Sort(regs)
 	return slices.Compact(regs)
 }

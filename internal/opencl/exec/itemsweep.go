@@ -34,20 +34,25 @@ func NewSweep(steps []Step, recurrent bool) Sweep {
 }
 
 // laneLoop finds a loop that keeps the width of its operands. A 32-bit one takes each cell as two
-// lanes, so it must make zero of zeros.
-func laneLoop(v *ir.Value) (loop lanes.Func, perCell int) {
+// lanes, and must leave zero in the upper.
+func laneLoop(v *ir.Value) (_ lanes.Func, perCell int) {
 	result, arg := v.Type, v.Args[0].Type
-	apply := ir.Eval(v.Op, result, arg)
+	apply, loop := ir.Eval(v.Op, result, arg), lanes.For(v.Op, result, arg)
 	switch width := laneBytes(result); {
 	case apply == nil || width != laneBytes(arg):
-	case width == 8:
-		return lanes.For(v.Op, result, arg), 1
-	case width == 4 && apply(0, 0, 0) == 0:
-		return lanes.For(v.Op, result, arg), 2
+		return nil, 0
 	case width == 0:
 		return lanes.For(v.Op, ir.I64, ir.I64), 1
+	case width == 8:
+		return loop, 1
+	case apply(0, 0, 0) == 0:
+		return loop, 2
 	}
-	return nil, 0
+	and, lower := lanes.For(ir.OpAnd, ir.I64, ir.I64), new(uint64(math.MaxUint32))
+	return func(dst, a, b, c unsafe.Pointer, shape lanes.Shape) {
+		loop(dst, a, b, c, shape)
+		and(dst, dst, unsafe.Pointer(lower), nil, (lanes.Shape(uint8(shape))/2+7)&^7|lanes.VaryingA)
+	}, 2
 }
 
 // laneRows is the most that one call of a lane loop takes.
@@ -72,7 +77,7 @@ func (it *Item) Sweep(s *Sweep, t *Table, rows Rows) {
 			back = -1
 		}
 		s.columns(column(step.dst, 0), column(step.a, back), column(step.b, 0), column(step.c, 0), step.rest)
-	case !t.accumulate(s.steps, rows):
+	case !t.recur(s.steps, rows):
 		it.runRows(s.steps, t, rows)
 	}
 }
@@ -92,83 +97,29 @@ func (it *Item) runRows(steps []Step, t *Table, rows Rows) {
 	}
 }
 
-// accumulate does a recurrence if it is a counter or an integer sum, which nearly every loop has.
-func (t *Table) accumulate(steps []Step, rows Rows) bool {
-	if len(steps) != 2 || steps[1].op != stepAdd32 && steps[1].op != stepAdd64 || steps[1].a == steps[1].b {
+// recur does a recurrence of one operation, such as a counter, a sum or a value that is held.
+func (t *Table) recur(steps []Step, rows Rows) bool {
+	if len(steps) != 2 || steps[1].op == stepCarry {
 		return false
 	}
-	carry, add, mask := &steps[0], &steps[1], uint64(math.MaxUint64)
-	if add.op == stepAdd32 {
-		mask = math.MaxUint32
-	}
+	carry, s := &steps[0], &steps[1]
 	column := func(offset uint32) []uint64 { return t.Column(registerAt(offset), rows) }
-	sumColumn(column(add.dst), column(add.a^add.b^carry.dst), *t.Cell(registerAt(add.dst), rows.From-1), mask)
-	copy(column(carry.dst), t.Column(registerAt(add.dst), Rows{rows.From - 1, rows.To}))
-	return true
-}
-
-//go:noinline
-func sumColumn(sums, terms []uint64, sum, mask uint64) {
-	for i, term := range terms[:len(sums)] {
-		sum += term
-		sums[i] = sum & mask
-	}
-}
-
-// A columnLoop does a step for columns of one length.
-type columnLoop func(dst, a, b, c []uint64, rest *stepRest)
-
-// columnLoops are for the common steps that have no lane loop.
-var columnLoops = map[stepOp]columnLoop{
-	stepCarry: copyColumn,
-	stepCopy:  copyColumn,
-	stepEq: func(dst, a, b, _ []uint64, _ *stepRest) {
-		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(x == y) })
-	},
-	stepNe: func(dst, a, b, _ []uint64, _ *stepRest) {
-		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(x != y) })
-	},
-	stepLtU: func(dst, a, b, _ []uint64, _ *stepRest) {
-		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(x < y) })
-	},
-	stepLtS32: func(dst, a, b, _ []uint64, _ *stepRest) {
-		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(int32(x) < int32(y)) })
-	},
-	stepNarrow: func(dst, a, b, _ []uint64, _ *stepRest) {
-		pairwise(dst, a, b, func(x, _ uint64) uint64 { return uint64(uint32(x)) })
-	},
-	stepSExt: func(dst, a, b, _ []uint64, _ *stepRest) {
-		pairwise(dst, a, b, func(x, _ uint64) uint64 { return uint64(int32(x)) })
-	},
-	stepAddress: func(dst, a, b, _ []uint64, rest *stepRest) {
-		scale, offset := uint64(rest.scale), uint64(rest.offset)
-		pairwise(dst, a, b, func(x, y uint64) uint64 { return x + y*scale + offset })
-	},
-	stepSignedAddress: func(dst, a, b, _ []uint64, rest *stepRest) {
-		scale, offset := uint64(rest.scale), uint64(rest.offset)
-		pairwise(dst, a, b, func(x, y uint64) uint64 { return x + uint64(int32(y))*scale + offset })
-	},
-	stepSelect: func(dst, a, b, c []uint64, _ *stepRest) {
-		a, b, c = a[:len(dst)], b[:len(dst)], c[:len(dst)]
-		for i := range dst {
-			dst[i] = b[i]&a[i] | c[i]&^a[i]
+	before, after, x := column(carry.dst), column(s.dst), *t.Cell(registerAt(s.dst), rows.From-1)
+	switch {
+	case (s.op == stepAdd32 || s.op == stepAdd64) && s.a != s.b:
+		sumColumn(after, column(s.a^s.b^carry.dst), x, allOnesIf(s.op == stepAdd64)|math.MaxUint32)
+	case s.op == stepSelect && s.a != carry.dst && s.b != s.c:
+		holdColumn(after, column(s.a), column(s.b^s.c^carry.dst), x, allOnesIf(s.b == carry.dst))
+	case s.rest.apply != nil:
+		a, b, c := column(s.a), column(s.b), column(s.c)
+		for i := range after {
+			before[i] = x
+			x = s.rest.apply(a[i], b[i], c[i])
+			after[i] = x
 		}
-	},
-}
-
-// pairwise is inlined, and f with it.
-func pairwise(dst, a, b []uint64, f func(x, y uint64) uint64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = f(a[i], b[i])
+	default:
+		return false
 	}
-}
-
-func copyColumn(dst, a, _, _ []uint64, _ *stepRest) { copy(dst, a) }
-
-func applyColumn(dst, a, b, c []uint64, rest *stepRest) {
-	a, b, c = a[:len(dst)], b[:len(dst)], c[:len(dst)]
-	for i := range dst {
-		dst[i] = rest.apply(a[i], b[i], c[i])
-	}
+	copy(before, t.Column(registerAt(s.dst), Rows{rows.From - 1, rows.To}))
+	return true
 }

@@ -1,0 +1,78 @@
+package exec
+
+// holdColumn keeps x in the rows where the condition is keep, and else takes the row's value.
+//
+//go:noinline
+func holdColumn(held, conditions, values []uint64, x, keep uint64) {
+	conditions, values = conditions[:len(held)], values[:len(held)]
+	for i := range held {
+		x ^= (x ^ values[i]) & (conditions[i] ^ keep)
+		held[i] = x
+	}
+}
+
+//go:noinline
+func sumColumn(sums, terms []uint64, sum, mask uint64) {
+	for i, term := range terms[:len(sums)] {
+		sum += term
+		sums[i] = sum & mask
+	}
+}
+
+// A columnLoop does a step for columns of one length.
+type columnLoop func(dst, a, b, c []uint64, rest *stepRest)
+
+// columnLoops are for the common steps that have no lane loop.
+var columnLoops = map[stepOp]columnLoop{
+	stepCarry: copyColumn,
+	stepCopy:  copyColumn,
+	stepEq: func(dst, a, b, _ []uint64, _ *stepRest) {
+		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(x == y) })
+	},
+	stepNe: func(dst, a, b, _ []uint64, _ *stepRest) {
+		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(x != y) })
+	},
+	stepLtU: func(dst, a, b, _ []uint64, _ *stepRest) {
+		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(x < y) })
+	},
+	stepLtS32: func(dst, a, b, _ []uint64, _ *stepRest) {
+		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(int32(x) < int32(y)) })
+	},
+	stepNarrow: func(dst, a, b, _ []uint64, _ *stepRest) {
+		pairwise(dst, a, b, func(x, _ uint64) uint64 { return uint64(uint32(x)) })
+	},
+	stepSExt: func(dst, a, b, _ []uint64, _ *stepRest) {
+		pairwise(dst, a, b, func(x, _ uint64) uint64 { return uint64(int32(x)) })
+	},
+	stepAddress: func(dst, a, b, _ []uint64, rest *stepRest) {
+		scale, offset := uint64(rest.scale), uint64(rest.offset)
+		pairwise(dst, a, b, func(x, y uint64) uint64 { return x + y*scale + offset })
+	},
+	stepSignedAddress: func(dst, a, b, _ []uint64, rest *stepRest) {
+		scale, offset := uint64(rest.scale), uint64(rest.offset)
+		pairwise(dst, a, b, func(x, y uint64) uint64 { return x + uint64(int32(y))*scale + offset })
+	},
+	stepSelect: func(dst, a, b, c []uint64, _ *stepRest) {
+		a, b, c = a[:len(dst)], b[:len(dst)], c[:len(dst)]
+		for i := range dst {
+			dst[i] = b[i]&a[i] | c[i]&^a[i]
+		}
+	},
+}
+
+// pairwise is inlined, and f with it.
+func pairwise(dst, a, b []uint64, f func(x, y uint64) uint64) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	for i := range dst {
+		dst[i] = f(a[i], b[i])
+	}
+}
+
+func copyColumn(dst, a, _, _ []uint64, _ *stepRest) { copy(dst, a) }
+
+func applyColumn(dst, a, b, c []uint64, rest *stepRest) {
+	a, b, c = a[:len(dst)], b[:len(dst)], c[:len(dst)]
+	for i := range dst {
+		dst[i] = rest.apply(a[i], b[i], c[i])
+	}
+}
