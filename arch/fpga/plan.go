@@ -54,6 +54,9 @@ type channel struct {
 	held             int    // bytes of them that are from before the window
 }
 
+// maxAccesses bounds the work of comparing each access with each other.
+const maxAccesses = 256
+
 // arrange makes a plan of a period's deeds, or reports that they cannot be replayed.
 func (f *fpga) arrange(p *plan) bool {
 	for _, l := range f.running {
@@ -75,6 +78,9 @@ func (f *fpga) arrange(p *plan) bool {
 		if !p.add(d) {
 			return false
 		}
+	}
+	if len(p.accesses) > maxAccesses {
+		return false
 	}
 	for _, c := range p.channels {
 		if !inOneBody(c.writers) || !inOneBody(c.readers) {

@@ -29,6 +29,7 @@ func (f *fpga) replay(most int) sim.Cycle {
 	f.withdraw()
 	for _, sheet := range r.sheets {
 		sheet.gather()
+		s.cost += sheet.cost()
 	}
 	for r.done < most && !r.irregular {
 		periods := r.commit(r.compute(min(most-r.done, int(windowCycles/r.period))))

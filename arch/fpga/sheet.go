@@ -5,6 +5,7 @@ import (
 
 	"clsim/internal/opencl/exec"
 	"clsim/internal/pipeline"
+	"clsim/sim"
 )
 
 // A sheet holds a loop's iterations during a replay, in place of their frames.
@@ -68,6 +69,9 @@ func (b *body) iterations(yield func(int, *token) bool) {
 	}
 }
 
+// cost is about as many cycles as take the time of gathering and scattering.
+func (h *sheet) cost() sim.Cycle { return sim.Cycle(h.body.stations[0].row * len(h.body.Kept) / 100) }
+
 // gather copies the frames into the sheet.
 func (h *sheet) gather() {
 	b := h.body
@@ -81,9 +85,23 @@ func (h *sheet) gather() {
 	for row, t := range b.iterations {
 		h.Put(row, t.frame, b.Kept)
 	}
-	for s := b.last; s != nil; s = s.prev {
+	h.loadCarried()
+}
+
+// loadCarried puts what the next iteration of each station needs in the row before it.
+func (h *sheet) loadCarried() {
+	for s := h.body.last; s != nil; s = s.prev {
 		for slot, r := range exec.Registers(s.Saves) {
 			*h.Cell(r, s.row-1) = h.runner.frame[slot]
+		}
+	}
+}
+
+// saveCarried takes that back to the frame that runs the loop.
+func (h *sheet) saveCarried() {
+	for s := h.body.last; s != nil; s = s.prev {
+		for slot, r := range exec.Registers(s.Saves) {
+			h.runner.frame[slot] = *h.Cell(r, s.row-1)
 		}
 	}
 }
@@ -95,12 +113,14 @@ func (h *sheet) makeRoom(periods int) {
 	if live.To+periods*h.rate <= h.rows {
 		return
 	}
+	h.saveCarried()
 	for _, r := range b.Kept {
 		copy(h.Column(r, exec.Rows{To: h.rows}), h.Column(r, live))
 	}
 	for s := b.last; s != nil; s = s.prev {
 		s.row -= live.From
 	}
+	h.loadCarried()
 }
 
 // observe shows the watch for stuck loops the iterations that leave in some periods.
@@ -121,10 +141,8 @@ func (h *sheet) scatter() {
 	for row, t := range b.iterations {
 		h.Take(row, t.frame, b.Kept)
 	}
+	h.saveCarried()
 	for s := b.last; s != nil; s = s.prev {
-		for slot, r := range exec.Registers(s.Saves) {
-			h.runner.frame[slot] = *h.Cell(r, s.row-1)
-		}
 		if s.current != nil {
 			s.catchUp(s.current)
 		}

@@ -18,7 +18,8 @@ type scout struct {
 
 	period   sim.Cycle // of the latest replay
 	shortest sim.Cycle // predicates have been seen not to repeat in fewer cycles
-	pause    sim.Cycle // after a try that gains nothing
+	pause    sim.Cycle // after a try that gains less than its cost
+	cost     sim.Cycle // of the latest try
 	next     sim.Cycle // try
 }
 
@@ -55,19 +56,20 @@ func (f *fpga) Sprint(last sim.Time, run func(until sim.Time) bool) (skipped sim
 			continue
 		}
 		var gained sim.Cycle
+		s.cost = longestPeriod
 		if periods := f.findPeriod(reach); periods > 0 {
 			gained = f.replay(int(min(periods, int64((end-s.after.Now)/s.period))))
 		}
 		skipped += gained
-		switch s.next = s.after.Now + gained; {
-		case gained > 0 && s.next+s.period > end:
+		s.next = s.after.Now + gained
+		cutShort := gained > 0 && s.next+s.period > end
+		if gained >= s.cost || cutShort && s.cost < 2*longestPeriod {
 			s.pause = 0
-			return skipped
-		case gained >= longestPeriod:
-			s.pause = 0
-		default:
+		} else {
 			s.pause = min(2*s.pause+shortestPause, longestPause)
-			s.next += s.pause
+		}
+		if s.next += s.pause; cutShort {
+			break
 		}
 	}
 	return skipped

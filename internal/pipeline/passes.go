@@ -110,9 +110,6 @@ func kept(g *graph) (regs []exec.Reg) {
 		if n.kind == result || g.exports[n] != nil {
 			keep(n)
 		}
-		if n.kind == carried {
-			keep(n.next)
-		}
 	}
 	for _, s := range g.body.Stations {
 		for _, a := range s.Actions {
