@@ -112,7 +112,7 @@ func TestAnFPGASkipsMostCyclesOfASteadyStream(t *testing.T) {
 	t.Parallel()
 	for _, kernels := range []string{
 		"load filter keep", "count slow hash", "load_back recur wide keep_halves", "pairs look_up hash_pairs",
-		"load_some in_place hash", "rows tap keep", "count split join keep", "count slow poll keep",
+		"load_some in_place hash", "rows tap keep", "count split join keep", "count slow poll keep", "load delay keep_vectors",
 	} {
 		for _, depth := range []int{0, 1, 16} {
 			c := chain{preset: "arria10", kernels: strings.Fields(kernels), depths: []int{depth}, packets: 8000, look: sim.Second}
@@ -153,10 +153,10 @@ func TestSkippingCyclesChangesNothingThatTheHostSees(t *testing.T) {
 		}
 		kernels := oneOf(random, "count", "load", "load", "load_back", "load_some", "load_anywhere", "pairs", "rows")
 		for range random.IntN(4) {
-			kernels += " " + oneOf(random, "relay", "slow", "filter", "recur", "wide", "look_up", "delay", "tally",
+			kernels += " " + oneOf(random, "relay", "slow", "filter", "recur", "wide", "look_up", "delay", "echo", "tally",
 				"in_place", "tap", "rare", "poll", "split join", "lose")
 		}
-		c.kernels = append(strings.Fields(kernels), oneOf(random, "keep", "keep", "keep_halves", "keep_apart", "hash", "hash_pairs"))
+		c.kernels = append(strings.Fields(kernels), oneOf(random, "keep", "keep", "keep_halves", "keep_apart", "keep_vectors", "hash", "hash_pairs"))
 		for range c.kernels {
 			c.depths = append(c.depths, oneOf(random, 0, 0, 1, 2, 3, 16, random.IntN(300)))
 		}

@@ -21,12 +21,11 @@ type plan struct {
 	units    []*port
 	awaits   []*action
 	accesses []*action // the loads and stores that are done at all
-	stores   []visit   // in order
-	visits   int
+	visits   []visit   // their deeds, in order
 }
 
 func (p *plan) reset(period sim.Cycle) {
-	*p = plan{period, p.sheets[:0], p.stations[:0], p.channels[:0], p.units[:0], p.awaits[:0], p.accesses[:0], p.stores[:0], 0}
+	*p = plan{period, p.sheets[:0], p.stations[:0], p.channels[:0], p.units[:0], p.awaits[:0], p.accesses[:0], p.visits[:0]}
 }
 
 // A part is an action's share of a plan.
@@ -35,7 +34,8 @@ type part struct {
 	ahead   int    // 1 if the station's stalled iteration has got past it
 	channel *channel
 	extent  exec.Extent // of an access, in the present window
-	done    int         // how many turns are
+	stored  exec.Extent // the part of that which a store has got to
+	done    int         // the turns in which an access is done
 }
 
 type turn struct {
@@ -93,7 +93,7 @@ func (f *fpga) arrange(p *plan) bool {
 		}
 	}
 	// Under the watch, each store would have to be compared with what it replaces.
-	return len(p.sheets) > 0 && (len(p.stores) == 0 || !f.running[0].memory.Watching())
+	return len(p.sheets) > 0 && (!f.running[0].memory.Watching() || !slices.ContainsFunc(p.accesses, (*action).stores))
 }
 
 // inOneBody makes sure that calls end in the order that they were served.
@@ -133,10 +133,8 @@ func (p *plan) addAccess(a *action, at sim.Cycle) {
 	if a.done++; a.done == 1 {
 		p.accesses = append(p.accesses, a)
 	}
-	v := visit{action: a, turn: len(a.turns), at: at, order: p.visits, size: mem.Address(a.Effect.Value.Mem.Size())}
-	if p.visits++; a.stores() {
-		p.stores = append(p.stores, v)
-	}
+	v := visit{action: a, turn: len(a.turns), at: at, order: len(p.visits), size: mem.Address(a.Effect.Value.Mem.Size())}
+	p.visits = append(p.visits, v)
 	if u := a.port; u != nil {
 		if !slices.Contains(p.units, u) {
 			p.units, u.round = append(p.units, u), round{visits: u.visits[:0]}

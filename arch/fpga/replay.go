@@ -18,6 +18,9 @@ type replay struct {
 	irregular bool      // a predicate has differed
 }
 
+// windowCost is about as many cycles as take the time of the shortest window.
+const windowCost = 4
+
 // replay repeats the period that has just been noted, at most so many times, and gives the cycles.
 func (f *fpga) replay(most int) sim.Cycle {
 	s, r := &f.scout, &f.replaying
@@ -31,7 +34,9 @@ func (f *fpga) replay(most int) sim.Cycle {
 		sheet.gather()
 		s.cost += sheet.cost()
 	}
-	for r.done < most && !r.irregular {
+	// Windows that stay short are slower than stepping.
+	for spent := sim.Cycle(0); r.done < most && !r.irregular && spent < r.now()-r.start+longestPeriod; spent += windowCost {
+		s.cost += windowCost
 		periods := r.commit(r.compute(min(most-r.done, int(windowCycles/r.period))))
 		if periods == 0 {
 			break
@@ -87,10 +92,7 @@ func (r *replay) compute(periods int) int {
 			periods = r.sweep(s, periods)
 		}
 	}
-	if periods > 0 && !r.accessesAreApart() {
-		return 0
-	}
-	return periods
+	return r.beforeHazard(periods)
 }
 
 // sweep computes a station's values for some periods, and gives how many of them go to plan.
@@ -105,7 +107,9 @@ func (r *replay) sweep(s *station, periods int) int {
 	locate := func(a *action) {
 		rows, end := a.rows(periods), 0
 		a.extent, end = item.Locate(&a.Effect, h.Table, a.When, rows)
-		periods = (end - rows.From) / h.rate
+		if periods = (end - rows.From) / h.rate; a.port != nil && !a.extent.Global {
+			periods = 0 // a generic pointer that passes its unit by
+		}
 	}
 	for i := range s.Passes {
 		if pass := &s.Passes[i]; pass.Load < 0 {

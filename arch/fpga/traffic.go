@@ -20,6 +20,9 @@ type visit struct {
 	shift             uint64
 }
 
+// row is the iteration that makes the visit in a period of the window.
+func (v *visit) row(period int) int { return v.action.rows(period).To + v.turn }
+
 // A round is a unit's visits in each period of a plan.
 type round struct {
 	visits []visit
@@ -47,41 +50,6 @@ func (r *replay) inTime(wait *action, periods int) int {
 	return (rows.To - rows.From) / rate
 }
 
-// accessesAreApart reports that no load of the window can have missed one of its stores, and that the
-// units have only global ones.
-func (r *replay) accessesAreApart() bool {
-	for _, a := range r.accesses {
-		if a.port != nil && !a.extent.Global || !a.stores() && r.meetsStore(a) {
-			return false
-		}
-	}
-	return true
-}
-
-func (r *replay) meetsStore(a *action) bool {
-	return slices.ContainsFunc(r.accesses, func(b *action) bool { return a != b && b.stores() && a.extent.Overlaps(&b.extent) })
-}
-
-// store does the stores of some periods, in their order if that can matter.
-func (r *replay) store(periods int) {
-	inOrder := slices.ContainsFunc(r.accesses, func(a *action) bool { return a.stores() && r.meetsStore(a) })
-	for _, a := range r.accesses {
-		if a.port == nil {
-			a.station.body.launch.Stats.LocalAccesses += int64(periods * a.done)
-		}
-		if a.stores() && !inOrder {
-			a.Effect.AccessRows(&a.extent, a.station.body.sheet.Table, a.When, a.rows(periods))
-		}
-	}
-	for period := 0; inOrder && period < periods; period++ {
-		for _, v := range r.stores {
-			a := v.action
-			row := a.rows(period).To + v.turn
-			a.Effect.AccessRows(&a.extent, a.station.body.sheet.Table, a.When, exec.Rows{From: row, To: row + 1})
-		}
-	}
-}
-
 // useUnits passes the accesses of some periods to their units, in order. It stops where one of
 // those might not accept another, and gives the periods.
 func (r *replay) useUnits(periods int) (done int) {
@@ -92,7 +60,7 @@ func (r *replay) useUnits(periods int) (done int) {
 		for i := range u.visits {
 			v := &u.visits[i]
 			a, h := v.action, v.action.station.body.sheet
-			rows := exec.Rows{From: a.rows(0).From + v.turn, To: h.rows}
+			rows := exec.Rows{From: v.row(0), To: h.rows}
 			v.pointers, v.tickets, v.shift = h.Column(a.Effect.Pointer(), rows), h.Column(a.Ticket, rows), a.extent.Shift()
 		}
 	}
@@ -117,9 +85,9 @@ func (r *replay) useUnits(periods int) (done int) {
 
 // nextUnit is the one with the earliest visit before a period, or nil.
 func (r *replay) nextUnit(until int) (first *port) {
-	earliest := until * r.visits
+	earliest := until * len(r.visits)
 	for _, u := range r.units {
-		if order := u.period*r.visits + u.visits[u.next].order; order < earliest {
+		if order := u.period*len(r.visits) + u.visits[u.next].order; order < earliest {
 			first, earliest = u, order
 		}
 	}

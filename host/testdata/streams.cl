@@ -54,6 +54,11 @@ kernel void delay(IN, OUT, REST) {
     for (uint i = 0; i < 256; i++) line[i] = i;
     FOR { READ(x); uint old = line[i % 256]; line[i % 256] = x; WRITE(old); }
 }
+kernel void echo(IN, OUT, REST) {
+    uint line[128];
+    for (uint i = 0; i < 128; i++) line[i] = i;
+    FOR { READ(x); x += line[(i - 40) % 128]; line[i % 128] = x; WRITE(x); }
+}
 kernel void tally(IN, OUT, REST) {
     uint bins[64];
     for (uint i = 0; i < 64; i++) bins[i] = 0;
@@ -75,6 +80,9 @@ kernel void keep_halves(IN, REST) {
     FOR { READ(x); ((global ushort *)data)[2 * i + 1] = x; ((global ushort *)data)[2 * i] = x >> 9; }
 }
 kernel void keep_apart(IN, REST) { FOR { READ(x); data[i % 2 * (n / 2) + i / 2] = x; } }
+kernel void keep_vectors(IN, REST) {
+    FOR { READ(x); vstore2((ushort2)(x, x >> 16), 0, (global ushort *)data + (i < n / 2 ? i : 2 * i)); }
+}
 kernel void hash(IN, REST) {
     uint h = 0;
     FOR { READ(x); h = h * 31 + x; }

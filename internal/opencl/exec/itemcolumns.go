@@ -23,6 +23,21 @@ func (x *Extent) Overlaps(y *Extent) bool {
 	return x.data == y.data && max(x.low, y.low) < min(x.high, y.high)
 }
 
+// Widen takes in another extent of the same object. The zero Extent is empty.
+func (x *Extent) Widen(y Extent) {
+	if x.data != nil {
+		y.low, y.high = min(x.low, y.low), max(x.high, y.high)
+	}
+	*x = y
+}
+
+// RowExtent is the part of an access's extent that one row uses.
+func (e *Effect) RowExtent(x Extent, t *Table, row int) Extent {
+	x.low = *t.Cell(e.Pointer(), row) - x.first
+	x.high = x.low + uint64(e.size)
+	return x
+}
+
 // Pointer is the register that has the address of a load or store.
 func (e *Effect) Pointer() Reg { return e.args[0] }
 
@@ -81,12 +96,22 @@ func (e *Effect) AccessRows(x *Extent, t *Table, when Reg, rows Rows) {
 	pointers, holds := t.Column(e.Pointer(), rows), t.Column(when, rows)
 	if loops == &storeLoops && len(regs) > 1 && !apart(pointers, uint64(e.size)) {
 		for row := rows.From; row < rows.To; row++ {
-			e.AccessRows(x, t, when, Rows{row, row + 1})
+			if holds[row-rows.From] != 0 {
+				e.StoreRow(x, t, row)
+			}
 		}
 		return
 	}
 	for i, r := range regs {
 		loops[bytes](t.Column(r, rows), pointers, holds, x.data, x.first-uint64(i*bytes))
+	}
+}
+
+// StoreRow does a store for one such row.
+func (e *Effect) StoreRow(x *Extent, t *Table, row int) {
+	data, bytes := unsafe.Add(x.data, *t.Cell(e.Pointer(), row)-x.first), e.Value.Mem.Bytes
+	for i, r := range e.args[1:] {
+		poke(unsafe.Add(data, i*bytes), bytes, *t.Cell(r, row))
 	}
 }
 

@@ -1,0 +1,55 @@
+package fpga
+
+import (
+	"slices"
+
+	"clsim/internal/opencl/exec"
+)
+
+// A window's loads are all done before its stores, which come when it takes effect.
+
+// beforeHazard is the periods before one in which a load may need a store of the same window.
+func (r *replay) beforeHazard(periods int) int {
+	if !slices.ContainsFunc(r.accesses, func(a *action) bool { return !a.stores() && r.meetsStore(a) }) {
+		return periods
+	}
+	for _, a := range r.accesses {
+		a.stored = exec.Extent{}
+	}
+	for period := range periods {
+		for i := range r.visits {
+			a := r.visits[i].action
+			used := a.Effect.RowExtent(a.extent, a.station.body.sheet.Table, r.visits[i].row(period))
+			if a.stores() {
+				a.stored.Widen(used)
+			} else if slices.ContainsFunc(r.accesses, func(b *action) bool { return b.stored.Overlaps(&used) }) {
+				return period
+			}
+		}
+	}
+	return periods
+}
+
+func (r *replay) meetsStore(a *action) bool {
+	return slices.ContainsFunc(r.accesses, func(b *action) bool { return a != b && b.stores() && a.extent.Overlaps(&b.extent) })
+}
+
+// store does the stores of some periods, in their order if that can matter.
+func (r *replay) store(periods int) {
+	inOrder := slices.ContainsFunc(r.accesses, func(a *action) bool { return a.stores() && r.meetsStore(a) })
+	for _, a := range r.accesses {
+		if a.port == nil {
+			a.station.body.launch.Stats.LocalAccesses += int64(periods * a.done)
+		}
+		if a.stores() && !inOrder {
+			a.Effect.AccessRows(&a.extent, a.station.body.sheet.Table, a.When, a.rows(periods))
+		}
+	}
+	for period := 0; inOrder && period < periods; period++ {
+		for i := range r.visits {
+			if a := r.visits[i].action; a.stores() {
+				a.Effect.StoreRow(&a.extent, a.station.body.sheet.Table, r.visits[i].row(period))
+			}
+		}
+	}
+}
