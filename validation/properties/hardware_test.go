@@ -102,7 +102,7 @@ func drawMemory(t *rapid.T) keys {
 		"channels": among(t, "channels", 1, 2, 3, 8), "interleave": doubling(t, "channel interleave", 128, 1024),
 		"bank_groups": doubling(t, "bank groups", 1, 4), "banks_per_group": doubling(t, "DRAM banks", 1, 8),
 		"row_size": doubling(t, "row", 1024, 4096), "burst_bytes": doubling(t, "burst bytes", 32, 64),
-		"burst_cycles":  among(t, "burst cycles", 1, 4, 16),
+		"burst_cycles":  among(t, "burst cycles", 16, 16, 4, 1),
 		"hash_channels": rapid.Bool().Draw(t, "hash channels"), "hash_banks": rapid.Bool().Draw(t, "hash banks"),
 		"read_queue": among(t, "read queue", 64, 2), "write_queue": among(t, "write queue", 64, 2),
 		"refresh": rapid.Bool().Draw(t, "refresh"),

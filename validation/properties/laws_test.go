@@ -229,8 +229,13 @@ func (r run) cycles(launch int) float64 {
 func (r run) noBandwidthIsBeaten() {
 	dram := r.hw.Memories[0].Params
 	peak := float64(dram.Clock) * float64(dram.Channels) * float64(dram.BurstBytes) / float64(dram.BurstCycles)
-	if took := r.Result.Launches[scan].Seconds; took < footprint/peak {
-		r.Fatalf("%d bytes came from DRAM in %g s, though its peak is %g bytes a second", footprint, took, peak)
+	l := r.Result.Launches[scan]
+	awaited := float64(l.Memories[0].ReadBytes)
+	if slices.ContainsFunc(l.Caches, func(c host.CacheResult) bool { return c.Prefetches > 0 }) {
+		awaited = footprint // a prefetch may outlast its launch
+	}
+	if l.Seconds < awaited/peak {
+		r.Fatalf("%v bytes came from DRAM in %g s, though its peak is %g bytes a second", awaited, l.Seconds, peak)
 	}
 	for _, c := range r.hw.Caches[r.firstLevel():] {
 		banks := float64(c.Params.Banks)
