@@ -41,6 +41,19 @@ func TestADirtyLineMovesBetweenCoresInALastLevelHitAndASnoop(t *testing.T) {
 	})
 }
 
+func TestAWriteBackForASnoopDoesNotSnoopTheAsker(t *testing.T) {
+	overCores(t, []Params{
+		{Private: true, Size: 1024, Ways: 2, Line: 256, Sector: 32, MSHRs: 8, Latency: 4},
+		{Private: true, Size: 64, Ways: 1, Line: 64, MSHRs: 8, Latency: 8},
+	}, func(t *testing.T, g *rig, _ *Bus) {
+		g.alone(1, write(0, 4))
+		g.alone(1, read(1024, 4))
+		g.alone(0, write(128, 4)) // leaves half a line dirty in the other's second level
+		g.alone(0, read(0, 4))
+		want(t, "transfers by level", [2]int64{g.account.Caches[0].Transfers, g.account.Caches[1].Transfers}, [2]int64{1, 1})
+	})
+}
+
 func TestAtomicsRunInTheOwnersFirstCacheAndTakeTurns(t *testing.T) {
 	overCores(t, coreLevels(), func(t *testing.T, g *rig, _ *Bus) {
 		atomic := request(mem.Atomic, 0, 4)
