@@ -34,6 +34,7 @@ var exceptions = []exception{
 	{`experiments`, `clsim`, cutShort, "validation/experiments runs these, and checks what the page says of them"},
 	{``, `^clsim sweep stream `, cutShort, "it takes about a minute"},
 	{``, `^clsim tune pipeline `, cutShort, "it takes about a minute"},
+	{`docs/`, `^clsim run (stream|mine\.yaml) `, sendFewer, "each takes seconds; the README's run in full"},
 	{``, `fork-join .*block=100`, mustFail, "the page shows a deadlock"},
 	{`first-study`, `^clsim run .*=8KiB`, mustFail, "the page shows a deadlock"},
 }
@@ -57,6 +58,10 @@ func useBuilt(_ *testing.T, s *manual.Step) {
 
 func mustFail(_ *testing.T, s *manual.Step) {
 	s.Command = "{ " + s.Command + "\n} && false || test $? = 3"
+}
+
+func sendFewer(_ *testing.T, s *manual.Step) {
+	s.Command = strings.Replace(s.Command, "clsim run ", "clsim run --set params.packets=32K ", 1)
 }
 
 // cutShort stops each run at its first cycle. By then every flag, name and key has been accepted, and
