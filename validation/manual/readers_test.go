@@ -188,7 +188,7 @@ func wordsOf(s *jsonschema.Schema) (words []string) {
 
 func compare(t *testing.T, path string, reader, schema []string, cutShort bool) {
 	// These readers also list the keys that would make the map something else.
-	others := []string{"write", "read", "loop"}
+	others := []string{"write", "read", "copy", "fill", "map", "wait", "loop"}
 	if strings.Contains(path, "/args/") {
 		others = []string{"local", "address", "filter", "normalized"}
 	}
