@@ -121,7 +121,7 @@ func TestAGoProgramCanDependOnAClone(t *testing.T) {
 	u.expect(u.follow(t.TempDir(), "In a Go program"), `^ok `)
 }
 
-// Each shell function is loaded as bash would, by the command's name alone.
+// completeInBash has bash find the installed script by the command's name alone, as a Tab would.
 const completeInBash = `set +Eu && trap - ERR
 source /usr/share/bash-completion/bash_completion && _completion_loader clsim
 COMP_WORDS=(clsim run stream -c r9nano --set hardware.caches.l2.wa) COMP_CWORD=6
