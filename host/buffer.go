@@ -51,8 +51,8 @@ func (m *Machine) NewBuffer(name string, size mem.Bytes) (*Buffer, error) {
 	return b, nil
 }
 
-// NewSharedBuffer makes a buffer of data itself, which may overlap no other. Its [Buffer.Pointer] is
-// data's address, so host and kernels can follow the same pointers.
+// NewSharedBuffer makes a buffer of data itself, which may overlap no other. Kernels see it at
+// data's address, so they can follow the host's pointers into it if it is in [Launch.Indirect].
 func (m *Machine) NewSharedBuffer(name string, data []byte) (*Buffer, error) {
 	b, err := m.newBuffer(name, mem.Bytes(len(data)), data)
 	if err != nil {
@@ -86,9 +86,8 @@ func (m *Machine) newBuffer(name string, size mem.Bytes, shared []byte) (*Buffer
 // caches as they are. Commands run inside Wait and Finish, so they see what was there at that call.
 func (b *Buffer) Bytes() []byte { return b.data }
 
-// Pointer is the buffer's start as kernels see it. Stored in another buffer, it can be followed by
-// a launch that lists this one in [Launch.Indirect].
-func (b *Buffer) Pointer() uint64 { return uint64(b.block.pointer.Plus(int64(b.extent.start))) }
+// pointer is the buffer's start as kernels see it.
+func (b *Buffer) pointer() exec.Pointer { return b.block.pointer.Plus(int64(b.extent.start)) }
 
 // Sub is a part of the buffer. It moves between memories by itself, so devices can each have one.
 // A kernel's accesses are checked against the whole.

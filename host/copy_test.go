@@ -173,34 +173,21 @@ func TestCommandsChangeJustTheirBytesInOrder(t *testing.T) {
 
 func TestTheHostWaitsForOneEventWhileAnotherRuns(t *testing.T) {
 	r := newRig(t, Options{})
-	flag, gate := r.buffer(1), r.NewUserEvent()
+	flag := r.buffer(1)
 	long, short := r.start("await", 1, flag), r.start("add", 64, r.buffer(64), uintArg(1))
-	set := r.event(r.queue().Fill(flag, []byte{1}, gate))
+	marker := r.event(r.queue().Marker(long))
 	r.must(r.Wait(t.Context(), short))
-	equal(t, "the states", [3]State{short.State(), long.State(), set.State()}, [3]State{Ended, Running, Queued})
+	equal(t, "the states", [3]State{short.State(), long.State(), marker.State()}, [3]State{Ended, Running, Queued})
 	_, _, end := short.Times()
-	r.must(r.Advance(t.Context(), sim.Microsecond))
+	r.must(r.RunUntil(t.Context(), sim.Microsecond, nil))
 	equal(t, "the time", r.Now(), end+sim.Microsecond)
-	r.fail(Deadlock, "the fill of data: not started; it waits for a user event")
 
 	opened := r.Now()
-	r.must(gate.Complete())
+	set := r.event(r.queue().Fill(flag, []byte{1}))
 	r.finish()
 	enqueued, start, _ := set.Times()
-	equal(t, "the fill's times", [2]sim.Time{enqueued, start}, [2]sim.Time{0, opened})
-}
-
-func TestWhatWaitsForAnAbandonedEventNeverRuns(t *testing.T) {
-	r := newRig(t, Options{})
-	q, data, gate := r.queue(), r.buffer(64), r.NewUserEvent()
-	l := r.launch("add", 64, data, uintArg(1))
-	l.After = []*Event{r.event(r.queue().Marker(gate))}
-	lost := r.enqueue(q, l)
-	r.enqueue(q, r.launch("add", 64, data, uintArg(10)))
-	r.must(gate.Abandon())
-	r.finish()
-	equal(t, "its state", lost.State(), Abandoned)
-	equal(t, "the data", word(data, 0), 10)
+	equal(t, "the fill's times", [2]sim.Time{enqueued, start}, [2]sim.Time{opened, opened})
+	equal(t, "the marker's state", marker.State(), Ended)
 }
 
 func TestReleasedMemoryIsUsedAgainOnceItsCommandsHaveEnded(t *testing.T) {

@@ -11,13 +11,11 @@ import (
 
 // An Event stands for a command, so that the host and other commands can wait for its end.
 type Event struct {
-	queue     *Queue
-	serial    int    // in the order of enqueueing
-	what      string // describes a command that is no launch
-	stage     stage
-	abandoned bool
-	user      bool
-	measured  bool
+	queue    *Queue
+	serial   int    // in the order of enqueueing
+	what     string // describes a command that is no launch
+	stage    stage
+	measured bool
 
 	queuedAt, startedAt, endedAt sim.Time
 
@@ -70,19 +68,16 @@ const (
 // A State is how far a command has got.
 type State uint8
 
-// The states. The last two are final.
+// The states.
 const (
 	Queued State = iota
 	Running
 	Ended
-	Abandoned // it never ran; see [Event.Abandon]
 )
 
 // State changes only inside calls on the machine, such as Wait.
 func (e *Event) State() State {
 	switch {
-	case e.abandoned:
-		return Abandoned
 	case e.stage == ended:
 		return Ended
 	case e.stage == queued || e.isLaunch() && !e.launch.Stats.Started:
@@ -102,32 +97,6 @@ func (e *Event) OnEnd(f func()) {
 	} else {
 		e.onEnd = append(e.onEnd, f)
 	}
-}
-
-// NewUserEvent makes an event that only Complete or Abandon ends. Finish does not wait for it, but
-// does for the commands that do.
-func (m *Machine) NewUserEvent() *Event {
-	m.commands++
-	return &Event{
-		queue: &Queue{machine: m, device: m.devices[0]}, serial: m.commands, what: "a user event",
-		user: true, stage: delivered, queuedAt: m.engine.Now(),
-	}
-}
-
-// Complete ends a user event.
-func (e *Event) Complete() error { return e.settle(false) }
-
-// Abandon ends a user event as a failure. The commands that list it in After do not run, nor do
-// those that list them.
-func (e *Event) Abandon() error { return e.settle(true) }
-
-func (e *Event) settle(abandoned bool) error {
-	if !e.user || e.stage == ended {
-		return errors.New("the event is not a user event that has yet to end")
-	}
-	e.abandoned, e.startedAt = abandoned, e.queue.machine.engine.Now()
-	e.end()
-	return nil
 }
 
 func (e *Event) isLaunch() bool { return e.program != nil }
@@ -163,7 +132,6 @@ func (e *Event) submit(after []*Event) {
 	}
 	e.dependOn(q.last, sameQueue)
 	for _, earlier := range after {
-		e.abandoned = e.abandoned || earlier.abandoned
 		e.dependOn(earlier, listedInAfter)
 	}
 	q.last = e
@@ -193,14 +161,14 @@ func (m *Machine) release(events ...*Event) {
 }
 
 func (e *Event) begin() {
-	if !e.gathered && !e.abandoned {
+	if !e.gathered {
 		if e.gather(); len(e.waitsFor) > 0 {
 			return
 		}
 	}
 	e.startedAt = e.queue.machine.engine.Now()
 	switch {
-	case e.abandoned || !e.isLaunch() && e.transfer == nil:
+	case !e.isLaunch() && e.transfer == nil:
 		e.end()
 	case e.isLaunch():
 		e.startAutorun()
@@ -225,14 +193,11 @@ func (e *Event) end() {
 	followers := e.followers
 	e.followers, e.waitsFor, e.transfer = nil, nil, nil
 	for _, next := range followers {
-		next.abandoned = next.abandoned || e.abandoned && slices.Contains(next.waitsFor, dependence{e, listedInAfter})
 		next.waitsFor = slices.DeleteFunc(next.waitsFor, func(d dependence) bool { return d.on == e })
 	}
 	m.release(followers...)
-	if !e.user {
-		delete(m.others, e)
-		m.unfinished--
-	}
+	delete(m.others, e)
+	m.unfinished--
 	if m.done != nil && m.done() {
 		m.pause() // write-backs still under way must not delay a later launch
 	}

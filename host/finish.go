@@ -69,13 +69,9 @@ func (m *Machine) Wait(ctx context.Context, events ...*Event) error {
 	})
 }
 
-// Advance is like Finish, but returns after at most that much simulated time, for a host that polls.
-func (m *Machine) Advance(ctx context.Context, span sim.Time) error {
-	return m.RunUntil(ctx, span, nil)
-}
-
-// RunUntil is like Advance, but returns when done reports true and not when all commands have ended.
-// Done is asked as each command ends and every thousand cycles.
+// RunUntil is like Finish, but returns after at most that much simulated time, for a host that polls.
+// If done is not nil, it returns when done reports true and not when all commands have ended. Done is
+// asked as each command ends and every thousand cycles.
 func (m *Machine) RunUntil(ctx context.Context, span sim.Time, done func() bool) error {
 	return m.run(ctx, m.engine.Now()+min(max(span, 0), never-m.engine.Now()), done)
 }

@@ -8,7 +8,6 @@ import (
 
 	"clsim/internal/human"
 	"clsim/internal/nearest"
-	"clsim/internal/opencl/builtin"
 	"clsim/internal/opencl/builtin/pixel"
 	"clsim/internal/opencl/exec"
 	"clsim/mem"
@@ -30,15 +29,6 @@ func ImageFormats(imageType string) (formats []ImageFormat) {
 		}
 	}
 	return formats
-}
-
-// Codes are the format's cl_channel_order and cl_channel_type, or zeros if it is not supported.
-func (f ImageFormat) Codes() (order, channelType uint32) {
-	found, err := pixel.Find(f.Order, f.Type)
-	if err != nil {
-		return 0, 0
-	}
-	return found.Order.Code, found.Type.Code
 }
 
 // PixelBytes is the size of a pixel, or 0 if the format is not supported.
@@ -170,7 +160,3 @@ func (im *Image) Buffer() *Buffer { return im.spec.Buffer }
 func (im *Image) Offset(x, y, z int) mem.Bytes {
 	return mem.Bytes(x)*im.pitches[0] + mem.Bytes(y)*im.pitches[1] + mem.Bytes(z)*im.pitches[2]
 }
-
-// Pixel is the bytes that a kernel would store for a colour. That is the bits of four floats or, if
-// the channels are integers, four of those, as clEnqueueFillImage takes it.
-func (im *Image) Pixel(rgba [4]uint32) []byte { return builtin.Pixel(im.format, rgba) }

@@ -12,6 +12,8 @@ import (
 	"github.com/x448/float16"
 
 	"clsim/mem"
+
+	"clsim/internal/opencl/builtin"
 )
 
 // The expected values here are from the formulas in "Image Addressing and Filtering" of the OpenCL specification.
@@ -169,8 +171,7 @@ func TestEveryFormatStoresAndReadsColoursAsTheSpecificationSays(t *testing.T) {
 			}
 			image := r.image(ImageSpec{Type: "1d_buffer", Format: f, Width: n})
 			r.run("trip_"+suffix, n, image, r.image(ImageSpec{Type: "1d", Format: f, Width: n, Buffer: image.Buffer()}), colours, codes)
-			order, channelType := f.Codes()
-			equal(t, "the queried format", [2]uint32{word(codes, 0), word(codes, 1)}, [2]uint32{order, channelType})
+			equal(t, "the queried format", [2]uint32{word(codes, 0), word(codes, 1)}, [2]uint32{image.format.Order.Code, image.format.Type.Code})
 
 			for p := range n + 1 {
 				read, stored := [6]float64{5: 1}, ""
@@ -188,7 +189,7 @@ func TestEveryFormatStoresAndReadsColoursAsTheSpecificationSays(t *testing.T) {
 				what := fmt.Sprint(f, " pixel ", p)
 				if p < n {
 					equal(t, what, string(image.Buffer().Bytes()[p*f.PixelBytes():][:f.PixelBytes()]), stored)
-					equal(t, what+" as a fill", string(image.Pixel([4]uint32{bitsOf(4 * p), bitsOf(4*p + 1), bitsOf(4*p + 2), bitsOf(4*p + 3)})), stored)
+					equal(t, what+" as a fill", string(builtin.Pixel(image.format, [4]uint32{bitsOf(4 * p), bitsOf(4*p + 1), bitsOf(4*p + 2), bitsOf(4*p + 3)})), stored)
 				}
 				for e, digit := range orders[f.Order][1] {
 					bits, want := word(colours, 4*p+e), read[digit-'0']

@@ -210,7 +210,7 @@ func (m *Machine) bind(p ir.Param, arg Arg) (exec.Arg, error) {
 		if arg.block.machine != m {
 			return exec.Arg{}, errForeign
 		}
-		return exec.Arg{Buffer: exec.Pointer(arg.Pointer())}, nil
+		return exec.Arg{Buffer: arg.pointer()}, nil
 	case *Pipe:
 		if arg == nil || arg.machine != m {
 			return exec.Arg{}, errForeign

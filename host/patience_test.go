@@ -16,7 +16,7 @@ func TestAnEndlessLoopThatFillsAGPUStopsLongBeforeTheDefaultCycleLimit(t *testin
 		t.Errorf("stopped after %d instructions and %d cycles", s.WaveInstructions, s.Cycles)
 	}
 	r = run(Options{MaxCycles: DefaultMaxCycles + 1})
-	r.must(r.Advance(t.Context(), r.devices[0].domain.Time(400_000)))
+	r.must(r.RunUntil(t.Context(), r.devices[0].domain.Time(400_000), nil))
 }
 
 func TestEndedWorkGroupsAndPacketsReadAreNoEndlessLoop(t *testing.T) {

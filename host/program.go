@@ -2,7 +2,7 @@
 //
 // [Build] compiles a program and [NewMachine] builds a machine from a hardware description.
 // Buffers, pipes and queues belong to the machine. Enqueueing a launch or a copy checks it and gives
-// an [Event]. Simulated time passes only inside [Machine.Finish], [Machine.Wait] and [Machine.Advance].
+// an [Event]. Simulated time passes only inside [Machine.Finish], [Machine.Wait] and [Machine.RunUntil].
 // [Machine.Result] gives the counters.
 //
 // A Program may be shared by machines that run in parallel. A Machine, and all that belongs

@@ -60,7 +60,7 @@ func (c chain) run(t *testing.T, sprints bool) (seen []string, share float64) {
 	}
 	buffers := c.enqueue(r, program)
 	for err == nil && r.unfinished > 0 {
-		err = r.Advance(t.Context(), c.look)
+		err = r.RunUntil(t.Context(), c.look, nil)
 		result, problem := json.MarshalIndent(r.Result(), "", "")
 		r.must(problem)
 		seen = append(append(seen, fmt.Sprint(r.Now(), err)), strings.Split(string(result), "\n")...)

@@ -91,7 +91,7 @@ func (e *Event) gather() {
 // leaveBuffers follows a command's end.
 func (e *Event) leaveBuffers() {
 	for _, use := range e.buffers {
-		if use.writes && !e.abandoned {
+		if use.writes {
 			use.claim(e.memoryFor(use))
 		}
 		use.block.users--

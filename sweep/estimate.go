@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"clsim/configs"
-	"clsim/workloads"
+	"clsim/internal/workload"
 )
 
 // What a run takes of the host's memory, generously.
@@ -18,7 +18,7 @@ const (
 	collectorSlack = 1.5
 )
 
-func memoryNeed(w *workloads.Workload, hw *configs.Hardware) int64 {
+func memoryNeed(w *workload.Workload, hw *configs.Hardware) int64 {
 	need := baseBytes + workItemBytes*min(workItems(w), mostResident) + pipeBytes(w)
 	for _, b := range w.Buffers {
 		need += float64(b.Size())
@@ -39,7 +39,7 @@ func memoryNeed(w *workloads.Workload, hw *configs.Hardware) int64 {
 }
 
 // likelyLength orders runs by the host's time. Small pipes are slow, as kernels retry their calls.
-func likelyLength(w *workloads.Workload) float64 {
+func likelyLength(w *workload.Workload) float64 {
 	work := workItems(w)
 	for _, b := range w.Buffers {
 		work += float64(b.Count)
@@ -47,7 +47,7 @@ func likelyLength(w *workloads.Workload) float64 {
 	return work * (1 + 16*1024/(1024+pipeBytes(w)))
 }
 
-func workItems(w *workloads.Workload) (items float64) {
+func workItems(w *workload.Workload) (items float64) {
 	for _, l := range w.Launches {
 		product := float64(l.Repeat)
 		for _, n := range l.Global {
@@ -58,8 +58,8 @@ func workItems(w *workloads.Workload) (items float64) {
 	return items
 }
 
-func pipeBytes(w *workloads.Workload) (bytes float64) {
-	size := func(p workloads.Pipe) float64 { return float64(p.Size) + packetBytes*float64(p.Packets) }
+func pipeBytes(w *workload.Workload) (bytes float64) {
+	size := func(p workload.Pipe) float64 { return float64(p.Size) + packetBytes*float64(p.Packets) }
 	for _, p := range w.Pipes {
 		bytes += size(p)
 	}

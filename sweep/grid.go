@@ -10,7 +10,7 @@ import (
 	"clsim/internal/human"
 	"clsim/internal/sweepdir"
 	"clsim/internal/values"
-	"clsim/workloads"
+	"clsim/internal/workload"
 )
 
 const maxPoints = 100_000
@@ -61,7 +61,7 @@ func newGrid(spec Spec) (*grid, error) {
 }
 
 func (g *grid) addAxis(assignment string, varied bool) error {
-	hardware, _, err := workloads.SplitSettings([]string{assignment})
+	hardware, _, err := workload.SplitSettings([]string{assignment})
 	if err != nil && varied {
 		return errors.New(strings.Replace(err.Error(), "--set", "--vary", 1))
 	} else if err != nil {

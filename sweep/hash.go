@@ -12,7 +12,7 @@ import (
 
 	"clsim/host"
 	"clsim/internal/opencl/clang"
-	"clsim/workloads"
+	"clsim/internal/workload"
 )
 
 // digest takes only what results hold too, all of which has a JSON form.
@@ -26,7 +26,7 @@ func digest(parts ...any) string {
 
 // workHash leaves out the pipes, but for what feeds them, and the params and options, which matter
 // only through what they are used in.
-func workHash(w *workloads.Workload, c code) string {
+func workHash(w *workload.Workload, c code) string {
 	work := *w
 	work.Pipes, work.EveryPipe, work.Params, work.Description, work.Options = nil, nil, nil, "", ""
 	parts := []any{&work, c.withoutDepths}
@@ -41,9 +41,9 @@ func workHash(w *workloads.Workload, c code) string {
 // code is the digests of a program's IR, which holds what the headers said and the compiler's version.
 type code struct{ exact, withoutDepths string }
 
-func programDigest(w *workloads.Workload) (code, error) {
+func programDigest(w *workload.Workload) (code, error) {
 	if w.Source().Dir == "" {
-		plain, err := workloads.Load(w.Name)
+		plain, err := workload.Load(w.Name)
 		if err == nil && plain.Options == w.Options && slices.Equal(plain.Sources, w.Sources) {
 			return code{"built in", "built in"}, nil // its IR is part of clsim, and needs no compiler
 		}

@@ -9,8 +9,8 @@ import (
 	"clsim/configs"
 	"clsim/host"
 	"clsim/internal/sweepdir"
+	"clsim/internal/workload"
 	"clsim/sim"
-	"clsim/workloads"
 )
 
 // A job is one run. It holds no loaded workload, so that a large sweep stays small.
@@ -33,17 +33,17 @@ func (j *job) String() string {
 
 // simulate gives a result, whatever its status, or the reason that there is none, or an error
 // that says nothing about the point.
-func (j *job) simulate(ctx context.Context, w *workloads.Workload, hw *configs.Hardware, opts host.Options) (result *host.Result, refusal, err error) {
+func (j *job) simulate(ctx context.Context, w *workload.Workload, hw *configs.Hardware, opts host.Options) (result *host.Result, refusal, err error) {
 	defer func() {
 		if bug := recover(); bug != nil {
 			err = fmt.Errorf("internal error in %v: %v; this is a bug in clsim, and 'clsim run -vv' shows where", j, bug)
 		}
 	}()
 	opts.MaxCycles = j.MaxCycles
-	outcome, err := workloads.Run(ctx, w, hw, opts)
+	outcome, err := workload.Run(ctx, w, hw, opts)
 	if outcome == nil {
 		// A passing trouble, such as a compiler that was killed, must not be saved for good.
-		outcome, err = workloads.Run(ctx, w, hw, opts)
+		outcome, err = workload.Run(ctx, w, hw, opts)
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -9,7 +9,7 @@ import (
 
 	"clsim/configs"
 	"clsim/internal/textfile"
-	"clsim/workloads"
+	"clsim/internal/workload"
 )
 
 // A memo computes each value once, however many goroutines ask.
@@ -35,12 +35,12 @@ func checkFiles(names ...string) error {
 	return nil
 }
 
-func (l *loader) load(j *job) (*workloads.Workload, *configs.Hardware, error) {
-	hardwareSettings, workloadSettings, err := workloads.SplitSettings(j.Settings)
+func (l *loader) load(j *job) (*workload.Workload, *configs.Hardware, error) {
+	hardwareSettings, workloadSettings, err := workload.SplitSettings(j.Settings)
 	if err != nil {
 		return nil, nil, err
 	}
-	w, err := workloads.Load(j.Workload, workloadSettings...)
+	w, err := workload.Load(j.Workload, workloadSettings...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -51,18 +51,18 @@ func (l *loader) load(j *job) (*workloads.Workload, *configs.Hardware, error) {
 }
 
 // program leaves the IR in the compiler's cache, so that runs do not race to compile it.
-func (l *loader) program(w *workloads.Workload) (code, error) {
+func (l *loader) program(w *workload.Workload) (code, error) {
 	return l.programs.get("program "+digest(w.Name, w.Source()), func() (code, error) { return programDigest(w) })
 }
 
 // warm compiles what a job's params call for. Loading the whole job would compile too, in every
 // goroutine at once, if a setting may name a channel.
 func (l *loader) warm(j *job) {
-	_, settings, _ := workloads.SplitSettings(j.Settings)
+	_, settings, _ := workload.SplitSettings(j.Settings)
 	settings = slices.DeleteFunc(settings, func(s configs.Setting) bool { return strings.HasPrefix(s.Key, "pipes.") })
 	// Loading the whole job meets any error again.
 	_, _ = l.programs.get(fmt.Sprintf("params %q %q", j.Workload, settings), func() (code, error) {
-		w, err := workloads.Load(j.Workload, settings...)
+		w, err := workload.Load(j.Workload, settings...)
 		if err != nil {
 			return code{}, err
 		}
@@ -72,7 +72,7 @@ func (l *loader) warm(j *job) {
 
 // hash loads a job and digests all that its result depends on. A workload's JSON has its settings
 // applied, and the digests of its data files.
-func (l *loader) hash(j *job, program func(*workloads.Workload) (code, error)) (w *workloads.Workload, hw *configs.Hardware, hash string, err error) {
+func (l *loader) hash(j *job, program func(*workload.Workload) (code, error)) (w *workload.Workload, hw *configs.Hardware, hash string, err error) {
 	if w, hw, err = l.load(j); err != nil {
 		return nil, nil, "", err
 	}
@@ -98,7 +98,7 @@ func (l *loader) weigh(j *job) {
 var errChanged = errors.New("a source, a data file, the compiler or clsim is not as it was when the sweep began")
 
 // reload loads a job, provided that its hash still holds.
-func (l *loader) reload(j *job, program func(*workloads.Workload) (code, error)) (*workloads.Workload, *configs.Hardware, error) {
+func (l *loader) reload(j *job, program func(*workload.Workload) (code, error)) (*workload.Workload, *configs.Hardware, error) {
 	w, hw, hash, err := l.hash(j, program)
 	switch {
 	case err != nil:

@@ -12,8 +12,8 @@ import (
 	"clsim/host"
 	"clsim/internal/pool"
 	"clsim/internal/sweepdir"
+	"clsim/internal/workload"
 	"clsim/internal/yamlfile"
-	"clsim/workloads"
 )
 
 // A plan is a sweep's rows and the runs that they need.
@@ -61,7 +61,7 @@ func newPlan(ctx context.Context, spec Spec, opts Options) (*plan, error) {
 }
 
 // add weighs the jobs, and returns the workload of the first that is not refused.
-func (p *plan) add(ctx context.Context, jobs []*job, opts Options) (*workloads.Workload, error) {
+func (p *plan) add(ctx context.Context, jobs []*job, opts Options) (*workload.Workload, error) {
 	if err := (pool.Pool{Jobs: opts.Jobs}).Run(ctx, len(jobs), nil, func(_ context.Context, i int) error {
 		p.loader.weigh(jobs[i])
 		return nil
@@ -79,8 +79,8 @@ func (p *plan) add(ctx context.Context, jobs []*job, opts Options) (*workloads.W
 
 // addBaselines pairs each point with a run of the baseline under the point's hardware settings
 // and those of its params that the baseline has.
-func (p *plan) addBaselines(ctx context.Context, name string, swept *workloads.Workload, jobs []*job, opts Options) error {
-	defaults, err := workloads.Load(name)
+func (p *plan) addBaselines(ctx context.Context, name string, swept *workload.Workload, jobs []*job, opts Options) error {
+	defaults, err := workload.Load(name)
 	if err != nil {
 		return err
 	}

@@ -12,8 +12,8 @@ import (
 
 	"clsim/configs"
 	"clsim/host"
+	"clsim/internal/workload"
 	"clsim/validation/internal/oracle"
-	"clsim/workloads"
 )
 
 var runner *oracle.Runner
@@ -68,14 +68,14 @@ func eachClangAndMachine(t *testing.T, test func(t *testing.T, g machine)) {
 }
 
 // load reads a workload with params given as "NAME=VALUE ...".
-func load(t *testing.T, path, params string) *workloads.Workload {
+func load(t *testing.T, path, params string) *workload.Workload {
 	t.Helper()
 	var settings []configs.Setting
 	for _, assignment := range strings.Fields(params) {
 		name, value, _ := strings.Cut(assignment, "=")
 		settings = append(settings, configs.Setting{Key: "params." + name, Value: value})
 	}
-	w, err := workloads.Load(path, settings...)
+	w, err := workload.Load(path, settings...)
 	check(t, err)
 	return w
 }
@@ -88,7 +88,7 @@ const (
 )
 
 // loadCases makes a workload that launches each case of a file, in order, into a buffer of its name.
-func loadCases(t *testing.T, file, options string) *workloads.Workload {
+func loadCases(t *testing.T, file, options string) *workload.Workload {
 	t.Helper()
 	source, err := filepath.Abs(filepath.Join("testdata", file))
 	check(t, err)
@@ -103,15 +103,15 @@ func loadCases(t *testing.T, file, options string) *workloads.Workload {
 	dir := t.TempDir()
 	check(t, os.CopyFS(dir, os.DirFS("testdata")))
 	path := filepath.Join(dir, "cases.yaml")
-	workload := fmt.Sprintf("source: %s\noptions: %s\nbuffers:\n%slaunches:\n%s", file, options, buffers, launches)
-	check(t, os.WriteFile(path, []byte(workload), 0o644))
+	content := fmt.Sprintf("source: %s\noptions: %s\nbuffers:\n%slaunches:\n%s", file, options, buffers, launches)
+	check(t, os.WriteFile(path, []byte(content), 0o644))
 	return load(t, path, "")
 }
 
 // A run is a workload's outcome on clsim.
 type run struct {
-	*workloads.Outcome
-	workload *workloads.Workload
+	*workload.Outcome
+	workload *workload.Workload
 	printed  string
 }
 
@@ -122,15 +122,15 @@ func (g machine) hardware(t *testing.T) *configs.Hardware {
 	return hw
 }
 
-func (g machine) simulate(t *testing.T, w *workloads.Workload) run {
+func (g machine) simulate(t *testing.T, w *workload.Workload) run {
 	t.Helper()
 	var printed strings.Builder
-	outcome, err := workloads.Run(t.Context(), w, g.hardware(t), host.Options{Printf: &printed, MaxCycles: 1e8})
+	outcome, err := workload.Run(t.Context(), w, g.hardware(t), host.Options{Printf: &printed, MaxCycles: 1e8})
 	check(t, err)
 	return run{outcome, w, printed.String()}
 }
 
-func onPoCL(t *testing.T, w *workloads.Workload) *oracle.Outcome {
+func onPoCL(t *testing.T, w *workload.Workload) *oracle.Outcome {
 	t.Helper()
 	outcome, err := runner.Run(oracle.PoCL, w)
 	check(t, err)

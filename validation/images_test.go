@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"clsim/workloads"
+	"clsim/internal/workload"
 )
 
 // imageCases is a workload for testdata/images.cl, in which every launch has an output of its own.
@@ -18,7 +18,7 @@ func (c *imageCases) launch(kernel, name, outputType, args string) {
 	c.launches += fmt.Sprintf("  - {kernel: %s, global: 64, local: 64, args: [%s, at, %s]}\n", kernel, args, name)
 }
 
-func (c *imageCases) load(t *testing.T) *workloads.Workload {
+func (c *imageCases) load(t *testing.T) *workload.Workload {
 	source, err := filepath.Abs("testdata/images.cl")
 	check(t, err)
 	path := filepath.Join(t.TempDir(), "images.yaml")

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"clsim/internal/randomkernel"
+	"clsim/internal/workload"
 	"clsim/validation/internal/oracle"
-	"clsim/workloads"
 )
 
 var (
@@ -41,15 +41,15 @@ func TestRandomKernelsEqualPoCL(t *testing.T) {
 			if out, err := clang.CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, out)
 			}
-			workload := func(file, options string) *workloads.Workload {
+			build := func(file, options string) *workload.Workload {
 				path := filepath.Join(dir, file+".yaml")
 				check(t, os.WriteFile(path, []byte("source: "+file+"\noptions: -cl-std=CL1.2 -w "+options+"\n"+steps), 0o644))
 				return load(t, path, "")
 			}
-			plain := workload("random.cl", "-cl-opt-disable")
+			plain := build("random.cl", "-cl-opt-disable")
 			want := onPoCL(t, plain)
 			second := sync.OnceValues(func() (*oracle.Outcome, error) { return runner.Run(oracle.Oclgrind, plain) })
-			for level, w := range map[string]*workloads.Workload{"O2": workload("random.cl", ""), "O0": workload("O0.ll", "")} {
+			for level, w := range map[string]*workload.Workload{"O2": build("random.cl", ""), "O0": build("O0.ll", "")} {
 				for _, g := range []machine{r9nano, i7, arria10} {
 					t.Run(level+" on "+g.preset, func(t *testing.T) {
 						r := g.simulate(t, w)

@@ -12,11 +12,11 @@ import (
 
 	"clsim/configs"
 	"clsim/host"
-	"clsim/workloads"
+	"clsim/internal/workload"
 )
 
 // written loads a workload from its text.
-func written(t *testing.T, text string) *workloads.Workload {
+func written(t *testing.T, text string) *workload.Workload {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "workload.yaml")
 	check(t, os.WriteFile(path, []byte(text), 0o644))
@@ -47,7 +47,7 @@ pipes: {p: {packets: 256}}
 launches: [{kernel: %s, global: [128], local: [64], args: [a, c, {local: 256}, p, 0]}]`, source, kernel))
 		for name, hw := range machines {
 			t.Run(kernel+" on "+name, func(t *testing.T) {
-				outcome, err := workloads.Run(t.Context(), w, hw, host.Options{MaxCycles: 150_000})
+				outcome, err := workload.Run(t.Context(), w, hw, host.Options{MaxCycles: 150_000})
 				if _, failed := errors.AsType[*host.Failure](err); failed != (status != host.OK) || outcome == nil {
 					t.Fatalf("the error is %v", err)
 				}

@@ -11,6 +11,7 @@ import (
 
 	"clsim/configs"
 	"clsim/host"
+	"clsim/internal/workload"
 	"clsim/workloads"
 )
 
@@ -27,7 +28,7 @@ var inArrivalOrder = map[string]bool{"order per_item": true, "order per_group": 
 
 func TestEveryBuiltinGivesTheSameBuffersAsOnAGPU(t *testing.T) {
 	for _, b := range workloads.Builtins() {
-		w, err := workloads.Load(b.Name, settings(small[b.Name])...)
+		w, err := workload.Load(b.Name, settings(small[b.Name])...)
 		check(t, err)
 		want, err := attempt(t, b.Name, small[b.Name], "r9nano", "")
 		check(t, err)

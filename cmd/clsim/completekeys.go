@@ -12,7 +12,7 @@ import (
 
 	"clsim/configs"
 	"clsim/host"
-	"clsim/workloads"
+	"clsim/internal/workload"
 )
 
 // A key is one step of a setting's path. Its fields are those of a JSON Schema.
@@ -78,11 +78,11 @@ func settingRoots(cmd *cobra.Command, args []string, done string) (roots []*key)
 	root := func(section string, steps map[string]*key) *key {
 		return &key{Properties: map[string]*key{section: {Properties: steps}}}
 	}
-	var w *workloads.Workload
+	var w *workload.Workload
 	section, _, _ := strings.Cut(done, ".")
 	isProgram := cmd.Name() == "exec"
 	if len(args) > 0 && !isProgram && (section == "params" || section == "pipes") {
-		w, _ = workloads.Load(args[0])
+		w, _ = workload.Load(args[0])
 	}
 	switch section {
 	case "":
@@ -104,7 +104,7 @@ func settingRoots(cmd *cobra.Command, args []string, done string) (roots []*key)
 	return roots
 }
 
-func paramKeys(w *workloads.Workload) map[string]*key {
+func paramKeys(w *workload.Workload) map[string]*key {
 	keys := map[string]*key{}
 	if w != nil {
 		for name, value := range w.Params {
@@ -114,8 +114,8 @@ func paramKeys(w *workloads.Workload) map[string]*key {
 	return keys
 }
 
-func pipeKeys(w *workloads.Workload) map[string]*key {
-	pipe := decodeKey(workloads.JSONSchema()).Definitions["pipe"]
+func pipeKeys(w *workload.Workload) map[string]*key {
+	pipe := decodeKey(workload.JSONSchema()).Definitions["pipe"]
 	for _, forChannelsOnly := range []string{"from", "file", "to"} {
 		delete(pipe.Properties, forChannelsOnly)
 	}

@@ -15,8 +15,8 @@ import (
 	"clsim/internal/icd/cl"
 	"clsim/internal/session"
 	"clsim/internal/textfile"
+	"clsim/internal/workload"
 	"clsim/sim"
-	"clsim/workloads"
 )
 
 type execFlags struct {
@@ -79,7 +79,7 @@ func execCommand(logs *logging) *cobra.Command {
 }
 
 func (f *execFlags) run(command []string) error {
-	hardwareSettings, pipeSettings, err := workloads.SplitSettings(f.settings)
+	hardwareSettings, pipeSettings, err := workload.SplitSettings(f.settings)
 	if err != nil {
 		return err
 	}

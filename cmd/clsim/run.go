@@ -18,8 +18,8 @@ import (
 	"clsim/internal/hostmem"
 	"clsim/internal/report"
 	"clsim/internal/units"
+	"clsim/internal/workload"
 	"clsim/sim"
-	"clsim/workloads"
 )
 
 type runFlags struct {
@@ -66,11 +66,11 @@ func runCommand(logs *logging) *cobra.Command {
 }
 
 func (f *runFlags) run(name string) error {
-	hardwareSettings, workloadSettings, err := workloads.SplitSettings(f.settings)
+	hardwareSettings, workloadSettings, err := workload.SplitSettings(f.settings)
 	if err != nil {
 		return err
 	}
-	w, err := workloads.Load(name, workloadSettings...)
+	w, err := workload.Load(name, workloadSettings...)
 	if err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func (f *runFlags) checkDestinations() error {
 }
 
 // simulate gives no outcome for a run that was interrupted.
-func (f *runFlags) simulate(w *workloads.Workload, hw *configs.Hardware, trace *host.Trace) (*workloads.Outcome, error) {
+func (f *runFlags) simulate(w *workload.Workload, hw *configs.Hardware, trace *host.Trace) (*workload.Outcome, error) {
 	ctx, stop := interruptible()
 	defer stop()
 
@@ -140,7 +140,7 @@ func (f *runFlags) simulate(w *workloads.Workload, hw *configs.Hardware, trace *
 	}
 
 	began := time.Now()
-	outcome, err := workloads.Run(ctx, w, hw, options)
+	outcome, err := workload.Run(ctx, w, hw, options)
 	switch {
 	case errors.Is(err, context.Canceled):
 		return nil, err

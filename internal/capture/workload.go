@@ -14,7 +14,7 @@ import (
 
 	"clsim/host"
 	"clsim/internal/scalar"
-	"clsim/workloads"
+	"clsim/internal/workload"
 )
 
 // An element is the type that a buffer is written as.
@@ -40,7 +40,7 @@ func (r *Recorder) Close() error {
 		}
 	}
 	if r.err == nil {
-		if _, err := workloads.Load(filepath.Join(r.dir, workloadFile)); err != nil {
+		if _, err := workload.Load(filepath.Join(r.dir, workloadFile)); err != nil {
 			r.err = fmt.Errorf("the workload is written, but cannot be played: %w", err)
 		}
 	}

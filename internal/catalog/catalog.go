@@ -19,7 +19,7 @@ import (
 type Catalog struct {
 	Noun   string // what one is called in messages
 	FS     fs.FS
-	Folder string
+	Folder string // of FS; empty for its top
 }
 
 // A File is a parsed YAML file.
@@ -29,9 +29,17 @@ type File struct {
 	Root *yamlfile.Node
 }
 
+// path does not clean the name, so that ./NAME is a user's file.
+func (c Catalog) path(file string) string {
+	if c.Folder == "" {
+		return file
+	}
+	return c.Folder + "/" + file
+}
+
 // Names lists the embedded files in alphabetical order.
 func (c Catalog) Names() []string {
-	names, _ := fs.Glob(c.FS, c.Folder+"/*.yaml") // fails only on a malformed pattern
+	names, _ := fs.Glob(c.FS, c.path("*.yaml")) // fails only on a malformed pattern
 	for i, name := range names {
 		names[i] = strings.TrimSuffix(path.Base(name), ".yaml")
 	}
@@ -41,7 +49,7 @@ func (c Catalog) Names() []string {
 
 // Read returns the text of a file in the folder, given with its extension.
 func (c Catalog) Read(file string) (string, error) {
-	data, err := fs.ReadFile(c.FS, c.Folder+"/"+file)
+	data, err := fs.ReadFile(c.FS, c.path(file))
 	return string(data), err
 }
 

@@ -65,9 +65,15 @@ func (m *memory) view() *capture.Image {
 	return v
 }
 
+// codes are a supported format's cl_channel_order and cl_channel_type.
 func codes(f host.ImageFormat) [2]uint32 {
-	order, channelType := f.Codes()
-	return [2]uint32{order, channelType}
+	found := layout(f)
+	return [2]uint32{found.Order.Code, found.Type.Code}
+}
+
+func layout(f host.ImageFormat) pixel.Format {
+	found, _ := pixel.Find(f.Order, f.Type) // host offers and accepts no other
+	return found
 }
 
 func (*Driver) getSupportedImageFormats(_ *context, flags uint64, kind, room uint32, into, countTo address) error {

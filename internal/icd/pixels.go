@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"clsim/internal/icd/cl"
+	"clsim/internal/opencl/builtin"
 )
 
 // pixels finds a region of an image, and gives it with its width in bytes.
@@ -109,7 +110,7 @@ func (d *Driver) enqueueFillImage(q *queue, m *memory, colour, origin, region ad
 	if rgba[0] = load[uint32](colour); m.format[0] != cl.DEPTH { // which is given one float
 		rgba = load[[4]uint32](colour)
 	}
-	c, pixel := command{kind: cl.COMMAND_FILL_IMAGE, memories: []*memory{m}}, m.image.Pixel(rgba)
+	c, pixel := command{kind: cl.COMMAND_FILL_IMAGE, memories: []*memory{m}}, builtin.Pixel(layout(m.image.Spec().Format), rgba)
 	for _, s := range spans {
 		c.actions = append(c.actions, filling(s, pixel))
 	}

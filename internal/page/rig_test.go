@@ -10,9 +10,9 @@ import (
 	"clsim/configs"
 	"clsim/host"
 	"clsim/internal/human"
+	"clsim/internal/workload"
 	"clsim/mem"
 	"clsim/sim"
-	"clsim/workloads"
 )
 
 func check(t *testing.T, err error) {
@@ -23,20 +23,20 @@ func check(t *testing.T, err error) {
 }
 
 // simulate runs a workload on an R9 Nano cut down to 4 compute units and 2 DRAM channels.
-func simulate(t *testing.T, workload string, assignments ...string) *host.Result {
+func simulate(t *testing.T, name string, assignments ...string) *host.Result {
 	t.Helper()
-	return simulateOn(t, "r9nano", workload, append(assignments, "hardware.devices.gpu.compute_units=4", "hardware.memories.main.channels=2")...)
+	return simulateOn(t, "r9nano", name, append(assignments, "hardware.devices.gpu.compute_units=4", "hardware.memories.main.channels=2")...)
 }
 
-func simulateOn(t *testing.T, preset, workload string, assignments ...string) *host.Result {
+func simulateOn(t *testing.T, preset, name string, assignments ...string) *host.Result {
 	t.Helper()
-	hardware, settings, err := workloads.SplitSettings(assignments)
+	hardware, settings, err := workload.SplitSettings(assignments)
 	check(t, err)
 	hw, err := configs.Load(preset, hardware...)
 	check(t, err)
-	w, err := workloads.Load(workload, settings...)
+	w, err := workload.Load(name, settings...)
 	check(t, err)
-	outcome, err := workloads.Run(t.Context(), w, hw, host.Options{})
+	outcome, err := workload.Run(t.Context(), w, hw, host.Options{})
 	if outcome == nil { // a run that fails still has a result
 		t.Fatal(err)
 	}

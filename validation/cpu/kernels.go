@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"clsim/configs"
+	"clsim/internal/workload"
 	"clsim/validation/internal/oracle"
-	"clsim/workloads"
 )
 
 // Each launch is timed that many times in each of that many processes.
@@ -69,7 +69,7 @@ func (b bench) kernels() error {
 }
 
 // leastTime is over several processes, since what else runs on the core changes slowly.
-func (b bench) leastTime(runner *oracle.Runner, w *workloads.Workload) (float64, error) {
+func (b bench) leastTime(runner *oracle.Runner, w *workload.Workload) (float64, error) {
 	w.Launches[0].Repeat = repeats
 	least := math.Inf(1)
 	for i := range processes {
@@ -86,7 +86,7 @@ func (b bench) leastTime(runner *oracle.Runner, w *workloads.Workload) (float64,
 	return least, nil
 }
 
-func (b bench) timeWithSiblingHeld(runner *oracle.Runner, w *workloads.Workload) (float64, error) {
+func (b bench) timeWithSiblingHeld(runner *oracle.Runner, w *workload.Workload) (float64, error) {
 	holder := exec.Command(b.program("probe"), "hold")
 	input, err := holder.StdinPipe()
 	if err == nil {
@@ -100,7 +100,7 @@ func (b bench) timeWithSiblingHeld(runner *oracle.Runner, w *workloads.Workload)
 }
 
 // timeOnPoCL is the least time from a launch's start to its end, by PoCL's own trace of events.
-func (b bench) timeOnPoCL(runner *oracle.Runner, w *workloads.Workload) (seconds float64, err error) {
+func (b bench) timeOnPoCL(runner *oracle.Runner, w *workload.Workload) (seconds float64, err error) {
 	trace := filepath.Join(b.scratch, "trace")
 	platform := oracle.PoCL + oracle.Platform(fmt.Sprintf(
 		" LD_PRELOAD=%s POCL_MAX_PTHREAD_COUNT=1 POCL_TRACING=text POCL_TRACING_OPT=%s taskset -c 0", b.program("profile"), trace))

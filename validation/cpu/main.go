@@ -17,7 +17,7 @@ import (
 
 	"clsim/configs"
 	"clsim/host"
-	"clsim/workloads"
+	"clsim/internal/workload"
 )
 
 const folder = "validation/cpu"
@@ -76,21 +76,21 @@ func (b bench) probe() error {
 }
 
 // load reads a workload with params given as "NAME=VALUE ...".
-func load(path, params string) (*workloads.Workload, error) {
+func load(path, params string) (*workload.Workload, error) {
 	var settings []configs.Setting
 	for assignment := range strings.FieldsSeq(params) {
 		name, value, _ := strings.Cut(assignment, "=")
 		settings = append(settings, configs.Setting{Key: "params." + name, Value: value})
 	}
-	return workloads.Load(path, settings...)
+	return workload.Load(path, settings...)
 }
 
-func (b bench) simulate(w *workloads.Workload, settings ...configs.Setting) (*host.Result, error) {
+func (b bench) simulate(w *workload.Workload, settings ...configs.Setting) (*host.Result, error) {
 	hw, err := configs.Load(b.hardware, settings...)
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := workloads.Run(context.Background(), w, hw, host.Options{})
+	outcome, err := workload.Run(context.Background(), w, hw, host.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -138,7 +138,7 @@ func TestTheSchemasRefuseWrongValues(t *testing.T) {
 
 func TestEveryKeyHasADescriptionAndEveryDescriptionAKey(t *testing.T) {
 	var all strings.Builder
-	for file, text := range map[string]json.RawMessage{"workloads/jsonschema.yaml": workloads.JSONSchema(), "configs/keys.yaml": configs.JSONSchema()} {
+	for file, text := range map[string]json.RawMessage{"internal/workload/jsonschema.yaml": workloads.JSONSchema(), "configs/keys.yaml": configs.JSONSchema()} {
 		var schema object
 		must(t, json.Unmarshal(text, &schema))
 		eachMap(schema, "", func(path string, m object) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"clsim/workloads"
+	"clsim/internal/workload"
 )
 
 // A job is a workload on a machine, with some of its parameters set.
@@ -31,12 +31,12 @@ func (j job) settings() (settings []string) {
 	return settings
 }
 
-func (j job) load() (*workloads.Workload, error) {
-	_, settings, err := workloads.SplitSettings(j.settings())
+func (j job) load() (*workload.Workload, error) {
+	_, settings, err := workload.SplitSettings(j.settings())
 	if err != nil {
 		return nil, err
 	}
-	return workloads.Load(j.workload, settings...)
+	return workload.Load(j.workload, settings...)
 }
 
 // A cost is what a run of clsim took, and what it simulated.

@@ -15,7 +15,8 @@ import (
 	"time"
 
 	"clsim/host"
-	"clsim/workloads"
+	"clsim/internal/opencl/builtin/pixel"
+	"clsim/internal/workload"
 )
 
 //go:embed runner/runner.c
@@ -51,7 +52,7 @@ type Outcome struct {
 }
 
 // Run plays the launches one at a time, in the file's order.
-func (r *Runner) Run(platform Platform, w *workloads.Workload) (*Outcome, error) {
+func (r *Runner) Run(platform Platform, w *workload.Workload) (*Outcome, error) {
 	job, err := encode(w)
 	if err != nil {
 		return nil, err
@@ -104,7 +105,7 @@ func (j *job) blob(data []byte) {
 	*j = append(*j, data...)
 }
 
-func encode(w *workloads.Workload) (job, error) {
+func encode(w *workload.Workload) (job, error) {
 	var j job
 	var text []byte
 	source := w.Source()
@@ -136,7 +137,7 @@ func encode(w *workloads.Workload) (job, error) {
 	return j, nil
 }
 
-func (j *job) launch(w *workloads.Workload, program *host.Program, l workloads.Launch) error {
+func (j *job) launch(w *workload.Workload, program *host.Program, l workload.Launch) error {
 	kernel, err := program.Kernel(l.Kernel)
 	if err != nil {
 		return err
@@ -152,7 +153,7 @@ func (j *job) launch(w *workloads.Workload, program *host.Program, l workloads.L
 	}
 	j.numbers(l.Repeat, len(params))
 	for i, arg := range l.Args {
-		buffer := slices.IndexFunc(w.Buffers, func(b workloads.Buffer) bool { return b.Name == arg.Buffer })
+		buffer := slices.IndexFunc(w.Buffers, func(b workload.Buffer) bool { return b.Name == arg.Buffer })
 		switch kind := params[i].Kind; {
 		case kind == host.BufferParam && buffer >= 0:
 			j.numbers(bufferArg, buffer)
@@ -178,14 +179,15 @@ func (j *job) launch(w *workloads.Workload, program *host.Program, l workloads.L
 	return nil
 }
 
-func (j *job) image(image *workloads.Image, imageType string) {
-	order, channelType := host.ImageFormat{Order: image.Order, Type: image.Type}.Codes()
+func (j *job) image(image *workload.Image, imageType string) {
+	format, _ := pixel.Find(image.Order, image.Type) // Load has checked it
+	order, channelType := format.Order.Code, format.Type.Code
 	objectTypes := map[string]int{"2d": 0x10F1, "3d": 0x10F2, "2d_array": 0x10F3, "1d": 0x10F4, "1d_array": 0x10F5}
 	j.numbers(int(order), int(channelType), objectTypes[imageType], len(image.Size))
 	j.numbers(image.Size...)
 }
 
-func (j *job) sampler(s *workloads.Sampler) {
+func (j *job) sampler(s *workload.Sampler) {
 	flag := map[bool]int{true: 1}
 	address := slices.Index([]string{"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"}, s.Address)
 	j.numbers(flag[s.Normalized], address, flag[s.Filter == "linear"])

@@ -1,0 +1,192 @@
+package workload
+
+import (
+	"cmp"
+	"slices"
+
+	"clsim/host"
+	"clsim/internal/yamlfile"
+)
+
+// A queue of the workload is a host queue on each device that it names, kept in one order.
+type queue struct {
+	name    string
+	devices map[string]*host.Queue
+	last    *host.Queue
+	event   *host.Event
+}
+
+// A schedule is what later steps may have to wait for.
+type schedule struct {
+	queues   []*queue
+	named    map[string]*host.Event
+	blocking *host.Event // the latest host step that has no queue
+	users    map[*host.Buffer]*users
+}
+
+// users are the latest commands that took a buffer.
+type users struct {
+	launches map[*queue]*host.Event
+	copy     *host.Event
+}
+
+func (s *schedule) usersOf(b *host.Buffer) *users {
+	if s.users[b] == nil {
+		s.users[b] = &users{launches: map[*queue]*host.Event{}}
+	}
+	return s.users[b]
+}
+
+// place finds a step's queue, and what it waits for beyond that queue's order.
+func (p *player) place(name, device string, after []string, at *yamlfile.Node) (q *queue, waits []*host.Event, err error) {
+	i := slices.IndexFunc(p.queues, func(q *queue) bool { return q.name == name })
+	if i < 0 {
+		if i = len(p.queues); i == maxNames {
+			return nil, nil, at.Errorf("there are more than the limit of %d queues", maxNames)
+		}
+		p.queues = append(p.queues, &queue{name: name, devices: map[string]*host.Queue{}})
+	}
+	if q = p.queues[i]; q.devices[device] == nil {
+		if q.devices[device], err = p.machine.NewQueue(device); err != nil {
+			return nil, nil, at.Errorf("%w", err)
+		}
+	}
+	waits = append(waits, p.blocking)
+	if q.last != q.devices[device] {
+		q.last, waits = q.devices[device], append(waits, q.event)
+	}
+	for _, name := range after {
+		waits = append(waits, p.named[name])
+	}
+	return q, waits, nil
+}
+
+func present(events []*host.Event) []*host.Event {
+	return slices.DeleteFunc(events, func(e *host.Event) bool { return e == nil })
+}
+
+func (p *player) note(q *queue, name string) {
+	if len(p.named) >= 4*batch+len(p.Launches) && p.pace.commands%batch == 0 { // as when each iteration has its own name
+		for name, e := range p.named {
+			if e.State() == host.Ended {
+				delete(p.named, name)
+			}
+		}
+	}
+	p.named[name], p.pace.current[q] = q.event, q.event
+	p.pace.commands++
+}
+
+func (p *player) playLaunch(l *Launch, kernel *host.Kernel) error {
+	q, after, err := p.place(l.Queue, l.Device, l.after, cmp.Or(l.keys["device"], l.at))
+	if err != nil {
+		return err
+	}
+	launch := host.Launch{
+		Name: l.Name, Kernel: kernel, Global: l.Global, Local: l.Local, Offset: l.Offset,
+		Args: make([]host.Arg, len(l.Args)), MaxGroups: l.MaxGroups, Unmeasured: !l.Measure,
+	}
+	var taken []*users
+	for i, param := range kernel.Params() {
+		switch a := l.Args[i]; {
+		case param.Kind == host.ValueParam:
+			data, err := a.Bytes(param)
+			if err != nil {
+				return err
+			}
+			launch.Args[i] = host.Value(data)
+		case a.Buffer != "":
+			u := p.usersOf(p.buffers[a.Buffer])
+			launch.Args[i], taken, after = p.buffers[a.Buffer], append(taken, u), append(after, u.copy)
+			if a.Part != nil {
+				launch.Args[i] = p.part(a.Part)
+			}
+			if param.ImageType != "" {
+				if launch.Args[i], err = p.imageArg(&a, param); err != nil {
+					return err
+				}
+			}
+		case a.Sampler != nil:
+			launch.Args[i] = a.Sampler.arg()
+		case a.Pipe != "" && p.pipes[a.Pipe] == nil:
+			return a.at.Errorf("which pipe a launch takes cannot depend on a loop's index; write a launch for each, with when")
+		case a.Pipe != "":
+			launch.Args[i] = p.pipes[a.Pipe]
+		case a.Local != 0:
+			launch.Args[i] = host.Local(a.Local)
+		}
+	}
+	launch.After = present(after)
+	for range l.Repeat {
+		if q.event, err = q.last.Enqueue(launch); err != nil {
+			return l.at.Errorf("%w", err)
+		}
+		p.note(q, l.Name)
+	}
+	for _, u := range taken {
+		u.launches[q] = q.event
+	}
+	return nil
+}
+
+// copy enqueues a host step behind the earlier steps that take its buffer.
+func (p *player) copy(t *Transfer, enqueue func(*host.Queue, *host.Buffer, []*host.Event) (*host.Event, error)) (*host.Event, error) {
+	q, after, err := p.place(cmp.Or(t.Queue, defaultQueue), t.Device, t.after, t.at)
+	if err != nil {
+		return nil, err
+	}
+	whole := p.buffers[t.Buffer]
+	u := p.usersOf(whole)
+	if t.Overlap {
+		u = &users{}
+	}
+	if t.From != nil && !t.Overlap { // it keeps its order with the steps on its source too
+		source := p.usersOf(p.buffers[t.From.Buffer])
+		for _, other := range p.queues {
+			after = append(after, source.launches[other])
+		}
+		after = append(after, source.copy)
+		defer func() { source.copy = q.event }()
+	}
+	for _, other := range p.queues {
+		after = append(after, u.launches[other])
+	}
+	part, err := whole.Sub(p.bytesOf(t.Buffer, t.Offset), p.bytesOf(t.Buffer, t.Count))
+	if err == nil {
+		q.event, err = enqueue(q.last, part, present(append(after, u.copy)))
+	}
+	if err != nil {
+		return nil, t.at.Errorf("%w", err)
+	}
+	if u.copy = q.event; t.Queue == "" {
+		p.blocking = q.event
+	}
+	p.note(q, t.Name)
+	return q.event, nil
+}
+
+// playWrite makes a step's data once, if it is the same each time.
+func (p *player) playWrite(t *Transfer, same bool) error {
+	data := p.written[t]
+	if data == nil {
+		data = make([]byte, t.Contents.Size())
+		if err := t.Contents.Fill(data); err != nil {
+			return err
+		}
+		if p.pace.commands += len(data) / bytesPerPlace; same {
+			p.written[t] = data
+		}
+	}
+	_, err := p.copy(t, func(q *host.Queue, part *host.Buffer, after []*host.Event) (*host.Event, error) {
+		return q.Write(part, data, after...)
+	})
+	return err
+}
+
+// playRead is for its time alone, so the data goes back where it was.
+func (p *player) playRead(t *Transfer) error {
+	_, err := p.copy(t, func(q *host.Queue, part *host.Buffer, after []*host.Event) (*host.Event, error) {
+		return q.Read(part, part.Bytes(), after...)
+	})
+	return err
+}

@@ -1,0 +1,117 @@
+package workload
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"math/bits"
+
+	"clsim/internal/hostmem"
+	"clsim/internal/scalar"
+)
+
+// Fill gives data, which must be Size bytes of zeros, the buffer's initial contents. A buffer of
+// zeros is left untouched, so that it costs no memory until it is used.
+func (b *Buffer) Fill(data []byte) error {
+	hostmem.UseHugePages(data)
+	t := b.element
+	switch {
+	case b.Init == initIota:
+		fillIota(data, t)
+	case b.Init == initRandom && t.Kind == scalar.Floating:
+		fillReals(data, t, b.generator(), b.Max)
+	case b.Init == initRandom:
+		fillIntegers(data, t, b.generator(), b.Max)
+	case b.filler != 0:
+		t.SetBits(data, 0, b.filler)
+		for done := t.Size; done < len(data); done *= 2 {
+			copy(data[done:], data[:done])
+		}
+	}
+	return b.store(data, t)
+}
+
+func fillIota(data []byte, t scalar.Type) {
+	for i := range len(data) / t.Size {
+		if t.Kind == scalar.Floating {
+			t.SetBits(data, i, t.Round(float64(i)))
+		} else {
+			t.SetBits(data, i, uint64(i))
+		}
+	}
+}
+
+// A generator is SplitMix64 (Steele, Lea and Flood, 2014). Results depend on its numbers, so it
+// and the ways they are used below must never change.
+type generator uint64
+
+func (b *Buffer) generator() generator {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s", b.Seed, b.Name))
+	return generator(binary.LittleEndian.Uint64(sum[:]))
+}
+
+// at is number i of the sequence.
+func (g generator) at(i int) uint64 {
+	z := uint64(g) + uint64(i+1)*0x9e3779b97f4a7c15
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// fillIntegers draws from [0, bound), by default from all that the type has above zero.
+func fillIntegers(data []byte, t scalar.Type, g generator, bound *Number) {
+	limit := t.Max() + 1 // 0 stands for 2^64
+	if bound != nil {
+		limit = bound.Big().Uint64()
+	}
+	if t.Size == 4 { // the common case, with nothing in the loop to decide
+		for i := 0; len(data) >= 4; i, data = i+1, data[4:] {
+			x, _ := bits.Mul64(g.at(i), limit)
+			binary.LittleEndian.PutUint32(data, uint32(x))
+		}
+		return
+	}
+	for i := range len(data) / t.Size {
+		x := g.at(i)
+		if limit != 0 {
+			x, _ = bits.Mul64(x, limit)
+		}
+		t.SetBits(data, i, x)
+	}
+}
+
+// fillReals draws from [0, bound), by default from [0, 1). A fraction has only as many bits as
+// the type's significand, so that rounding never takes it to the bound.
+func fillReals(data []byte, t scalar.Type, g generator, bound *Number) {
+	precision := map[int]int{2: 11, 4: 24, 8: 53}[t.Size]
+	step := math.Ldexp(1, -precision)
+	if bound != nil {
+		var rounded [8]byte
+		t.SetBits(rounded[:], 0, t.Round(bound.Float64()))
+		step *= t.Get(rounded[:], 0).Float64()
+	}
+	if t.Size == 4 {
+		fillFloats(data, g, float32(step))
+		return
+	}
+	for i := range len(data) / t.Size {
+		t.SetBits(data, i, t.Round(float64(int64(g.at(i)>>(64-precision)))*step))
+	}
+}
+
+// fillFloats is the common case. It takes two elements from each number.
+func fillFloats(data []byte, g generator, step float32) {
+	var x uint64
+	element := func(half uint64) uint32 { return math.Float32bits(float32(int32(uint32(half)>>8)) * step) }
+	for i := 0; ; i, data = i+1, data[8:] {
+		if x = g.at(i); len(data) < 8 {
+			break
+		}
+		binary.LittleEndian.PutUint32(data, element(x))
+		binary.LittleEndian.PutUint32(data[4:], element(x>>32))
+	}
+	if len(data) > 0 {
+		binary.LittleEndian.PutUint32(data, element(x))
+	}
+}

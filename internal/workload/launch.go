@@ -1,0 +1,111 @@
+package workload
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"clsim/internal/nearest"
+	"clsim/internal/yamlfile"
+)
+
+const (
+	defaultQueue = "default"
+	maxLaunches  = 100_000 // with repeats
+)
+
+// skipped stands for the index of a launch that does not run.
+const skipped = -1
+
+// launch evaluates only the name of a launch that is turned off: the rest may make no sense then.
+func (r *reader) launch(n *yamlfile.Node) (l Launch, runs bool) {
+	keys := r.fields(n, append([]string{"kernel", "name", "queue", "device", "global", "local", "offset", "args",
+		"after", "repeat", "when", "measure", "max_groups"}, hostSteps...)...) // those for their misspellings
+	l = Launch{Kernel: r.text(r.require(n, keys, "kernel")), Args: []Arg{}, at: n, keys: keys}
+	l.Name = cmp.Or(r.text(keys["name"]), l.Kernel)
+	for _, arg := range r.list(keys["args"]) {
+		r.w.mentioned[arg.Text] = true
+	}
+	if l.Repeat, runs = r.times(keys); !runs {
+		return l, false
+	}
+	l.after, l.After = r.after(keys["after"])
+	l.Queue = cmp.Or(r.text(keys["queue"]), defaultQueue)
+	l.Device = yamlfile.Fold(r.text(keys["device"]))
+	l.Measure = r.condition(keys["measure"], true)
+	l.MaxGroups = r.integer(keys["max_groups"], 0)
+	r.ranges(&l)
+	for _, item := range r.list(keys["args"]) {
+		l.Args = append(l.Args, r.arg(item))
+	}
+	return l, true
+}
+
+func (r *reader) ranges(l *Launch) {
+	l.Global, l.Local, l.Offset = []int{1}, r.integers(l.keys["local"], 1), r.integers(l.keys["offset"], 0)
+	if n := l.keys["global"]; n != nil {
+		if l.Global = r.integers(n, 1); len(l.Global) == 0 || len(l.Global) > 3 {
+			r.fail(n, "there are %d sizes, but a launch has 1 to 3 dimensions", len(l.Global))
+		}
+	} else if len(l.Local) > 0 && slices.Max(l.Local) > 1 {
+		r.fail(l.keys["local"], "a launch with no global is one work-item; add global")
+	}
+	check := func(key string, sizes []int) {
+		if len(sizes) != 0 && len(sizes) != len(l.Global) {
+			r.fail(l.keys[key], "it has %d dimensions, but global has %d", len(sizes), len(l.Global))
+		}
+	}
+	check("local", l.Local)
+	check("offset", l.Offset)
+}
+
+var (
+	identifier = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
+	word       = regexp.MustCompile(`[\pL_][\pL\d_]*`)
+	expansion  = regexp.MustCompile(`\$\{[^}]*\}`)
+)
+
+func (r *reader) arg(n *yamlfile.Node) Arg {
+	a := Arg{at: n}
+	switch n.Kind {
+	case yamlfile.Null:
+	case yamlfile.Map:
+		if !r.partOrBytes(&a) {
+			r.mapArg(&a)
+		}
+	case yamlfile.List:
+		for _, item := range n.Children {
+			a.Values = append(a.Values, r.number(item))
+		}
+		if len(a.Values) == 0 {
+			r.fail(n, "the list is empty, but a vector has numbers")
+		}
+	default:
+		r.namedArg(&a, r.text(n))
+	}
+	return a
+}
+
+// namedArg reads a buffer, a pipe or an expression.
+func (r *reader) namedArg(a *Arg, text string) {
+	value, err := r.scope.Number(text)
+	if err == nil {
+		a.Values = []Number{value}
+	}
+	name := text
+	isPipe := func(p Pipe) bool { return p.Name == name }
+	if param := r.w.Params[text]; param != nil && err != nil && r.w.Buffer(name) == nil && !slices.ContainsFunc(r.w.Pipes, isPipe) {
+		name = param.String() // a string param may name one
+	}
+	switch {
+	case r.w.Buffer(name) != nil:
+		a.Buffer = name
+	case slices.ContainsFunc(r.w.Pipes, isPipe):
+		a.Pipe = name
+	case err != nil && r.err == nil && r.w.Params[text] == nil && identifier.MatchString(text):
+		names := slices.Concat(r.w.bufferNames(), r.w.pipeNames(), r.scope.Names)
+		r.fail(a.at, "no buffer, pipe or param is named %q; %s", text, nearest.Hint(text, names))
+	default:
+		r.place(a.at, err)
+	}
+}

@@ -1,0 +1,149 @@
+package workload
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"clsim/configs"
+	"clsim/host"
+	"clsim/internal/catalog"
+	"clsim/internal/formula"
+	"clsim/internal/opencl/clang"
+	"clsim/internal/textfile"
+	"clsim/internal/yamlfile"
+)
+
+// Load reads a built-in workload or a file and applies the settings in order. Any error is the input's.
+func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
+	file, err := Builtins().Open(nameOrPath, "")
+	if err != nil {
+		return nil, err
+	}
+	w := &Workload{Name: file.Name, Params: map[string]fmt.Stringer{}, Buffers: []Buffer{}, Pipes: []Pipe{}, Expect: []Expectation{}}
+	w.program, w.mentioned = sync.OnceValues(w.build), map[string]bool{}
+	r := &reader{w: w}
+	if file.Path != "" {
+		r.dir = filepath.Dir(file.Path)
+	}
+	if top, _ := file.Root.Folded(); top["launches"] == nil && cmp.Or(top["extends"], top["devices"]) != nil {
+		return nil, file.Root.Errorf("this looks like a hardware file, which goes after -c; a workload has source and launches")
+	}
+	keys := r.fields(file.Root, "description", "source", "options", "params", "buffers", "images", "pipes", "layout", "launches", "expect")
+	params := slices.Clone(r.named(keys["params"]))
+	r.declarePipes(keys["pipes"])
+	for _, setting := range settings {
+		r.apply(setting, params)
+	}
+	r.params(params)
+	if n := keys["description"]; r.ok(n) && !blank(n) {
+		w.Description = r.text(n)
+	}
+	r.program(r.require(file.Root, keys, "source"), keys["options"])
+	for _, n := range r.named(keys["buffers"]) {
+		w.Buffers = append(w.Buffers, r.buffer(n))
+	}
+	for _, n := range r.named(keys["images"]) {
+		w.Buffers = append(w.Buffers, r.image(n))
+	}
+	r.readPipes()
+	r.layout(keys["layout"])
+	r.launches(r.require(file.Root, keys, "launches"))
+	for _, n := range r.named(keys["expect"]) {
+		w.Expect = append(w.Expect, r.expectation(n))
+	}
+	if r.digestFiles(); r.err != nil {
+		return nil, r.err
+	}
+	return w, nil
+}
+
+func (r *reader) params(params []*yamlfile.Node) {
+	for _, n := range params {
+		r.scope.Names = append(r.scope.Names, n.Key)
+	}
+	for _, n := range params {
+		r.place(n, formula.CheckName(n.Key))
+		if !r.keep(n.Want(yamlfile.Scalar)) {
+			return
+		}
+		value, err := r.scope.Define(n.Key, n.Text, n.Pos.String())
+		r.place(n, err)
+		if r.w.Params[n.Key] = value; err == nil {
+			r.w.mentioned[value.String()] = true
+		}
+	}
+}
+
+func (r *reader) program(source, options *yamlfile.Node) {
+	var words []string
+	for _, n := range r.list(options) {
+		words = append(words, r.text(n))
+	}
+	w := r.w
+	w.Options, w.sourceAt = strings.Join(words, " "), source
+	w.source = host.Source{Dir: r.dir, Options: w.Options}
+	for _, n := range r.list(source) {
+		file := r.sourceFile(n)
+		w.source.Files = append(w.source.Files, file)
+		w.Sources = append(w.Sources, File{recordedName(file.Name), hash(strings.TrimLeft(file.Text, "\n"))})
+	}
+	if len(w.Sources) == 0 {
+		r.fail(source, "name an OpenCL file, or give the kernels as text after a |")
+	}
+	r.place(options, clang.CheckOptions(w.Options))
+	if w.Options != "" && !slices.ContainsFunc(w.source.Files, func(f host.File) bool { return !strings.EqualFold(filepath.Ext(f.Name), ".ll") }) {
+		r.fail(options, "the source is compiled already, so these would do nothing; give them to 'clsim compile', and remove them here")
+	}
+	if r.dir == "" {
+		w.compiled = compiledBuiltin(w)
+	}
+}
+
+// functionBody tells OpenCL C, as JSON would hold it, from a file's name.
+var functionBody = regexp.MustCompile(`\)\s*\{`)
+
+func (r *reader) sourceFile(n *yamlfile.Node) host.File {
+	if n.Block || functionBody.MatchString(n.Text) {
+		// With blank lines in front, the compiler's line numbers are those of the YAML file.
+		above := n.Pos.Line - 1
+		if n.Block {
+			above++
+		}
+		return host.File{Name: filepath.Base(n.Pos.File), Text: strings.Repeat("\n", above) + n.Text}
+	}
+	file := host.File{Name: strings.ReplaceAll(r.text(n), `\`, "/")}
+	var err error
+	if r.dir == "" {
+		file.Text, err = Builtins().Read(file.Name)
+	} else if r.ok(n) {
+		file.Text, err = textfile.Read(catalog.Resolve(r.dir, file.Name), clang.MaxBytes)
+	}
+	if err != nil {
+		r.fail(n, "%s: %w", catalog.Resolve(r.dir, file.Name), err)
+	}
+	return file
+}
+
+// recordedName keeps the folders of one computer out of the result.
+func recordedName(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Base(path)
+	}
+	return path
+}
+
+func hash(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+func (w *Workload) bufferNames() []string {
+	var names []string
+	for _, b := range w.Buffers {
+		names = append(names, b.Name)
+	}
+	return names
+}

@@ -1,0 +1,156 @@
+package workload
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"clsim/configs"
+	"clsim/host"
+)
+
+// An Outcome is what a run measured and what it left in the buffers.
+type Outcome struct {
+	Result *host.Result
+
+	workload *Workload
+	buffers  map[string]*host.Buffer
+	outputs  []*output
+}
+
+// Bytes are a buffer's final contents, or nil if there is none of that name.
+func (o *Outcome) Bytes(buffer string) []byte {
+	if b := o.buffers[buffer]; b != nil {
+		return b.Bytes()
+	}
+	return nil
+}
+
+// Run plays the workload on a new machine, checks what it expects, and looks for a deadlock's cure.
+// It returns an outcome if the error is nil or a *host.Failure.
+func Run(ctx context.Context, w *Workload, hw *configs.Hardware, opts host.Options) (*Outcome, error) {
+	o, err := play(ctx, w, hw, opts, nil)
+	if failure, ok := errors.AsType[*host.Failure](err); ok && len(failure.Full) > 0 && !opts.SkipCure {
+		newSearch(w, hw, opts, o.Result).cure(ctx, failure)
+	}
+	return o, err
+}
+
+// play is one run, with the given depths in place of those pipes' own.
+func play(ctx context.Context, w *Workload, hw *configs.Hardware, opts host.Options, depths map[string]int) (*Outcome, error) {
+	program, err := w.program()
+	if err != nil {
+		return nil, err
+	}
+	kernels, err := w.kernels()
+	if err != nil {
+		return nil, err
+	}
+	machine, err := host.NewMachine(hw, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.checkRoom(hw); err != nil {
+		return nil, err
+	}
+	p := player{
+		Workload: w, machine: machine, built: program, kernels: kernels, depths: depths,
+		buffers: map[string]*host.Buffer{}, pipes: map[string]*host.Pipe{}, written: map[*Transfer][]byte{},
+	}
+	p.named, p.users, p.pace.current = map[string]*host.Event{}, map[*host.Buffer]*users{}, map[*queue]*host.Event{}
+	for _, step := range []func() error{
+		p.allocate, func() error { return p.playSteps(ctx, w.steps, w.scope) },
+		p.prepare, func() error { return machine.Finish(ctx) },
+	} {
+		if err = step(); err != nil {
+			break
+		}
+	}
+	if err != nil && !isFailure(err) {
+		return nil, err
+	}
+	o := &Outcome{Result: machine.Result(), workload: w, buffers: p.buffers, outputs: p.outputs}
+	o.Result.Sources = w.texts(o.Result.Lines)
+	unmet, warnings := p.overflows()
+	o.Result.Workload, o.Result.Warnings = w, append(o.Result.Warnings, warnings...)
+	if err != nil {
+		return o, err
+	}
+	if unmet = append(unmet, w.Unmet(o.Bytes)...); len(unmet) > 0 {
+		o.Result.Summary.Status, o.Result.Message = host.Mismatch, strings.Join(unmet, "\n")
+		return o, &host.Failure{Status: host.Mismatch, Message: o.Result.Message}
+	}
+	return o, nil
+}
+
+func (w *Workload) build() (*host.Program, error) {
+	source := w.source
+	if w.compiled != "" {
+		source = host.Source{Files: []host.File{{Name: w.Name + ".ll", Text: w.compiled}}}
+	}
+	program, err := host.Build(source)
+	if err != nil {
+		return nil, w.sourceAt.Errorf("%w", err)
+	}
+	return program, nil
+}
+
+// kernels returns each launch's kernel.
+func (w *Workload) kernels() ([]*host.Kernel, error) {
+	program, err := w.program()
+	if err != nil {
+		return nil, err
+	}
+	kernels := make([]*host.Kernel, len(w.Launches))
+	for i := range w.Launches {
+		if kernels[i], err = w.Launches[i].findKernel(program); err != nil {
+			return nil, err
+		}
+	}
+	return kernels, nil
+}
+
+// A player makes a workload's calls on one machine.
+type player struct {
+	*Workload
+	machine *host.Machine
+	built   *host.Program
+	kernels []*host.Kernel // by launch
+	depths  map[string]int
+	initial []*host.Buffer          // as in Buffers
+	buffers map[string]*host.Buffer // as swaps have left them
+	pipes   map[string]*host.Pipe
+	inputs  []input
+	outputs []*output
+
+	schedule
+	pace     pace
+	written  map[*Transfer][]byte
+	prepared bool
+}
+
+func (p *player) makeBuffer(i int) error {
+	b := &p.Buffers[i]
+	made, err := p.machine.NewBuffer(b.Name, b.Size())
+	if err != nil {
+		return b.at.Errorf("%w", err)
+	}
+	if p.buffers[b.Name], p.initial[i] = made, made; b.OnHost {
+		made.StartOnHost()
+	}
+	if b.Bank != nil {
+		if err := made.Pin(*b.Bank); err != nil {
+			return b.bankAt.Errorf("%w", err)
+		}
+	}
+	return nil
+}
+
+func (p *player) fillBuffers() error {
+	for i, b := range p.Buffers {
+		if err := b.Fill(p.initial[i].Bytes()); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,34 @@
+package workload
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"clsim/host"
+	"clsim/internal/catalog"
+	"clsim/internal/textfile"
+)
+
+// maxShownBytes is the largest source file whose text a result carries.
+const maxShownBytes = 1 << 20
+
+// texts gives the files that the lines name: the workload's own sources, and the headers that they
+// include from the workload's folder or below it.
+func (w *Workload) texts(lines []host.Line) map[string]string {
+	texts, compiled := map[string]string{}, false
+	own := map[string]string{}
+	for _, f := range w.source.Files {
+		own[path.Clean(f.Name)], compiled = f.Text, compiled || strings.HasSuffix(f.Name, ".ll")
+	}
+	for _, line := range lines {
+		name := path.Clean(line.File)
+		if _, seen := own[name]; !seen && w.dir != "" && !compiled && filepath.IsLocal(name) {
+			own[name], _ = textfile.Read(catalog.Resolve(w.dir, name), maxShownBytes) // without it, the lines have only numbers
+		}
+		if text := own[name]; text != "" && len(text) <= maxShownBytes {
+			texts[line.File] = text
+		}
+	}
+	return texts
+}
