@@ -143,6 +143,7 @@ func (p *Pipe) freeIfUnused() {
 		p.device.chip.rams = slices.DeleteFunc(p.device.chip.rams, func(r *ram) bool { return r == p.storage })
 	default:
 		p.machine.deallocate(p.base, pipes.Footprint(p.spec))
+		p.model.Discard()
 		for _, d := range p.devices {
 			d.detours = slices.DeleteFunc(d.detours, func(old detour) bool { return old.pipe == p })
 		}

@@ -64,3 +64,12 @@ func (s *store) release(first uint64) {
 		}
 	}
 }
+
+// Discard gives back the host's memory of a ring that nothing will call again. Its Stats remain.
+func (p *Pipe) Discard() {
+	o := &p.order
+	o.store = newStore(p.spec)
+	for d := range o.sides {
+		o.sides[d].open = queue.Queue[reservation]{}
+	}
+}
