@@ -75,10 +75,10 @@ func (w *writer) index(n int) string {
 
 // adapt makes a value of any type into one of another.
 func (w *writer) adapt(x string, from, to typ) string {
-	switch {
-	case from.lanes == to.lanes:
+	switch from.lanes {
+	case to.lanes:
 		return w.convert(x, from, to)
-	case from.lanes == 1:
+	case 1:
 		return to.of("%s", w.convert(x, from, to.withLanes(1)))
 	}
 	swizzle := ".s"
