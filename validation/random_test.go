@@ -43,13 +43,13 @@ func TestRandomKernelsEqualPoCL(t *testing.T) {
 			}
 			build := func(file, options string) *workload.Workload {
 				path := filepath.Join(dir, file+".yaml")
-				check(t, os.WriteFile(path, []byte("source: "+file+"\noptions: -cl-std=CL1.2 -w "+options+"\n"+steps), 0o644))
+				check(t, os.WriteFile(path, []byte("source: "+file+"\n"+options+"\n"+steps), 0o644))
 				return load(t, path, "")
 			}
-			plain := build("random.cl", "-cl-opt-disable")
+			plain := build("random.cl", "options: -cl-std=CL1.2 -w -cl-opt-disable")
 			want := onPoCL(t, plain)
 			second := sync.OnceValues(func() (*oracle.Outcome, error) { return runner.Run(oracle.Oclgrind, plain) })
-			for level, w := range map[string]*workload.Workload{"O2": build("random.cl", ""), "O0": build("O0.ll", "")} {
+			for level, w := range map[string]*workload.Workload{"O2": build("random.cl", "options: -cl-std=CL1.2 -w"), "O0": build("O0.ll", "")} {
 				for _, g := range []machine{r9nano, i7, arria10} {
 					t.Run(level+" on "+g.preset, func(t *testing.T) {
 						r := g.simulate(t, w)
