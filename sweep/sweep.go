@@ -7,21 +7,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
 
 	"github.com/rs/zerolog"
 
-	"clsim/internal/atomicfile"
+	"clsim/host"
 	"clsim/internal/human"
-	"clsim/internal/page"
 	"clsim/internal/pool"
 	"clsim/internal/sweepdir"
-	"clsim/internal/sweeptable"
 	"clsim/sim"
 )
 
@@ -74,6 +69,9 @@ func Run(ctx context.Context, spec Spec, folder string, opts Options) error {
 		return inputError{err}
 	}
 	defer claim.Close()
+	if other := dir.LastVersion(); other != "" && other != host.Version() && len(missing(p.jobs, dir)) == len(p.jobs) {
+		opts.Log.Warn().Msgf("the runs in %s are from clsim %.40q, whose timing may differ; they are kept, and clsim %s computes its own", dir, other, host.Version())
+	}
 
 	if spec.Slurm != nil {
 		err = spec.Slurm.compute(ctx, p.jobs, dir, opts)
@@ -81,7 +79,7 @@ func Run(ctx context.Context, spec Spec, folder string, opts Options) error {
 		err = p.compute(ctx, dir, opts)
 	}
 	if err == nil {
-		err = publish(dir, p.index)
+		err = publish(dir, p.index, opts.Log)
 	}
 	if err != nil && !errors.Is(err, ErrInput) {
 		return fmt.Errorf("%w\n%s of %s saved in %s; the same command computes only the rest",
@@ -118,50 +116,4 @@ func (p *plan) compute(ctx context.Context, dir sweepdir.Dir, opts Options) erro
 		opts.Progress(done, len(p.jobs))
 		return nil
 	})
-}
-
-// publish writes all that is made from the saved points.
-func publish(dir sweepdir.Dir, index *sweepdir.Index) error {
-	table, err := sweeptable.Gather(dir, index)
-	if err != nil {
-		return err
-	}
-	// A mistake that only a machine finds, such as a kernel's name, must not replace earlier results.
-	if !slices.ContainsFunc(table.Rows, func(r sweeptable.Row) bool { return r.Summary.Status != sweepdir.Refused }) {
-		return inputError{errors.New(table.Rows[0].Message)}
-	}
-	if err := os.MkdirAll(dir.Path("figures"), 0o777); err != nil {
-		return err
-	}
-	if earlier, err := dir.Index(); err == nil {
-		for _, name := range earlier.Figures {
-			_ = os.Remove(dir.Path("figures", filepath.Base(name))) // its owner may have already
-		}
-	}
-	type file struct {
-		name string
-		fill func(io.Writer) error
-	}
-	sweep := table.Page()
-	files := []file{
-		{"results.csv", table.WriteCSV},
-		{"results.parquet", table.WriteParquet},
-		{"report.html", func(w io.Writer) error { return page.WriteSweep(w, sweep) }},
-	}
-	for _, f := range page.Figures(sweep) {
-		index.Figures = append(index.Figures, f.Name)
-		files = append(files, file{filepath.Join("figures", f.Name), func(w io.Writer) error {
-			_, err := w.Write(f.SVG)
-			return err
-		}})
-	}
-	if err := dir.SaveIndex(index); err != nil {
-		return err
-	}
-	for _, f := range files {
-		if err := atomicfile.Write(dir.Path(f.name), f.fill); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -65,7 +65,9 @@ func Refusal(reason string) Outcome {
 // Path is that of a file in the folder.
 func (d Dir) Path(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
 
-func (d Dir) point(hash string) string { return d.Path("points", hash+".json") }
+func pointName(hash string) string { return filepath.Join("points", hash+".json") }
+
+func (d Dir) point(hash string) string { return d.Path(pointName(hash)) }
 
 // Save stores a point's *host.Result or Outcome.
 func (d Dir) Save(hash string, result any) error { return jsonfile.Write(d.point(hash), result) }
