@@ -53,6 +53,10 @@ func execute() (err error) {
 			err = mishap{fmt.Errorf("internal error: %v; this is a bug in clsim, and -vv shows where", bug)}
 		}
 	}()
+	return rootCommand(&logs).Execute()
+}
+
+func rootCommand(logs *logging) *cobra.Command {
 	root := &cobra.Command{
 		Use:     "clsim",
 		Short:   "Run OpenCL kernels, pipes included, on a timed model of a GPU, a CPU or an FPGA",
@@ -65,10 +69,10 @@ func execute() (err error) {
 	root.SetVersionTemplate("clsim {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return misuse(cmd, "%v", err) })
 	logs.addFlags(root.PersistentFlags())
-	root.AddCommand(runCommand(&logs), sweepCommand(&logs), taskCommand(), tuneCommand(&logs), reportCommand(),
-		execCommand(&logs), listCommand(), showCommand(), schemaCommand(), compileCommand())
+	root.AddCommand(runCommand(logs), sweepCommand(logs), taskCommand(), tuneCommand(logs), reportCommand(),
+		execCommand(logs), listCommand(), showCommand(), schemaCommand(), compileCommand())
 	addCompletions(root)
-	return root.Execute()
+	return root
 }
 
 func explain(err error) string {
