@@ -131,19 +131,9 @@ func (r *replay) sweep(s *station, periods int) int {
 		}
 	}
 	if s.decides && s.body.Again != pipeline.Always {
-		periods = leadingTruths(h.Column(s.body.Again, exec.Rows{From: s.row, To: s.row + periods*h.rate})) / h.rate
+		periods = exec.LeadingTruths(h.Column(s.body.Again, exec.Rows{From: s.row, To: s.row + periods*h.rate})) / h.rate
 	}
 	return periods
-}
-
-func leadingTruths(column []uint64) (n int) {
-	for ; len(column) >= 4 && column[0]&column[1]&column[2]&column[3] != 0; column = column[4:] {
-		n += 4
-	}
-	if i := slices.Index(column, 0); i >= 0 {
-		return n + i
-	}
-	return n + len(column)
 }
 
 // regular is for how many periods an action's predicate holds just where it did. That takes in the
@@ -155,6 +145,9 @@ func (a *action) regular(t *exec.Table, periods int, stalls bool) int {
 	rows, rate := a.rows(periods), len(a.turns)
 	rows.To += count(stalls)
 	holds := t.Column(a.When, rows)
+	if rate == 1 && a.turns[0].done {
+		return max(exec.LeadingTruths(holds)-count(stalls), 0)
+	}
 	for i, turn := range a.turns {
 		for row := i; row < len(holds); row += rate {
 			if (holds[row] != 0) != turn.done {

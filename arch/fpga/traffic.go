@@ -115,10 +115,14 @@ func (p *port) visitWord(until int, now sim.Cycle) {
 // gap, up to a limit. It gives where they end.
 func (r *round) carryOn(end, limit mem.Address, until, rate int, ticket uint64) mem.Address {
 	visits, next, row := r.visits, r.next, r.period*rate
-	if v := &visits[0]; len(visits) == 1 && rate == 1 {
-		rows := min(until, row+1+int(uint32(limit-end)/uint32(v.size)))
-		n := follow(v.pointers[row:rows], v.tickets[row:rows], uint64(v.size), ticket)
-		r.period += n
+	if v := &visits[0]; len(visits) == 1 && rate == 1 && v.action.extent.Dense {
+		n := min(until-row, 1+int(uint32(limit-end)/uint32(v.size)))
+		if r.period += n; ticket != 0 {
+			tickets := v.tickets[row : row+n]
+			for i := range tickets {
+				tickets[i] = ticket
+			}
+		}
 		return end + mem.Address(n-1)*v.size
 	}
 	for v := &visits[next]; ; end += v.size {
@@ -134,18 +138,4 @@ func (r *round) carryOn(end, limit mem.Address, until, rate int, ticket uint64) 
 	}
 	r.period, r.next = row/rate, next
 	return end
-}
-
-// follow is carryOn for the usual unit, which has one visit in each iteration. It gives their number.
-//
-//go:noinline
-func follow(pointers, tickets []uint64, size, ticket uint64) int {
-	next, tickets := pointers[0], tickets[:len(pointers)]
-	for i, pointer := range pointers {
-		if pointer != next {
-			return i
-		}
-		tickets[i], next = ticket, next+size
-	}
-	return len(pointers)
 }

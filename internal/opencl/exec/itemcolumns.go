@@ -9,6 +9,7 @@ import (
 // An Extent is where a load or store goes in some rows of a Table, all within one object.
 type Extent struct {
 	Global    bool
+	Dense     bool   // each row is in use, and starts where the one before ends
 	first     uint64 // the pointer to the object
 	data      unsafe.Pointer
 	address   uint64
@@ -58,8 +59,12 @@ func (it *Item) Locate(e *Effect, t *Table, when Reg, rows Rows) (x Extent, end 
 		return x, rows.From + i
 	}
 	first, last := pointers[i]-uint64(offset), uint64(o.size-e.size)
-	low, high, n := spread(pointers[i:], holds[i:], first, last)
-	x = Extent{first: first, low: low, high: high + uint64(e.size), address: o.address}
+	x = Extent{first: first, address: o.address, low: uint64(offset), high: uint64(offset + int64(len(pointers)-1)*e.size)}
+	n := len(pointers)
+	if x.Dense = x.high <= last && LeadingTruths(holds) == n && rise(pointers, uint64(e.size)); !x.Dense {
+		x.low, x.high, n = spread(pointers[i:], holds[i:], first, last)
+	}
+	x.high += uint64(e.size)
 	switch o.space {
 	case ir.Local:
 		x.data = unsafe.Pointer(&it.group.local[o.address])
@@ -94,7 +99,11 @@ func (e *Effect) AccessRows(x *Extent, t *Table, when Reg, rows Rows) {
 		regs, loops = e.args[1:], &storeLoops
 	}
 	pointers, holds := t.Column(e.Pointer(), rows), t.Column(when, rows)
-	if loops == &storeLoops && len(regs) > 1 && !apart(pointers, uint64(e.size)) {
+	if x.Dense && e.size == wordBytes && bytes == wordBytes {
+		moveWords(t.Column(regs[0], rows), unsafe.Slice((*uint32)(unsafe.Add(x.data, x.low)), len(pointers)), loops == &storeLoops)
+		return
+	}
+	if loops == &storeLoops && len(regs) > 1 && !x.Dense && !apart(pointers, uint64(e.size)) {
 		for row := rows.From; row < rows.To; row++ {
 			if holds[row-rows.From] != 0 {
 				e.StoreRow(x, t, row)
@@ -104,6 +113,19 @@ func (e *Effect) AccessRows(x *Extent, t *Table, when Reg, rows Rows) {
 	}
 	for i, r := range regs {
 		loops[bytes](t.Column(r, rows), pointers, holds, x.data, x.first-uint64(i*bytes))
+	}
+}
+
+//go:noinline
+func moveWords(column []uint64, words []uint32, stores bool) {
+	if column = column[:len(words)]; stores {
+		for i, x := range column {
+			words[i] = uint32(x)
+		}
+		return
+	}
+	for i, x := range words {
+		column[i] = uint64(x)
 	}
 }
 
@@ -148,78 +170,6 @@ func storeColumn[T uint8 | uint16 | uint32 | uint64](values, pointers, holds []u
 	for i, pointer := range pointers {
 		if holds[i] != 0 {
 			*(*T)(unsafe.Add(data, pointer-first)) = T(values[i])
-		}
-	}
-}
-
-// A Stride pairs Count rows of a Table with as many packets: every RowStep-th from Row, and every
-// PacketStep-th from Packet.
-type Stride struct{ Row, RowStep, Packet, PacketStep, Count int }
-
-// PackRows is Pack for many writes.
-func (e *Effect) PackRows(t *Table, s Stride, packets []byte) { e.eachWord(t, s, packets, packColumn) }
-
-// UnpackRows is Unpack for many reads.
-func (e *Effect) UnpackRows(t *Table, s Stride, packets []byte) {
-	e.eachWord(t, s, packets, unpackColumn)
-}
-
-// eachWord has move take each word of the packets, from the first row and packet to the last. The last
-// word of a packet may be short.
-func (e *Effect) eachWord(t *Table, s Stride, packets []byte, move func(column []uint64, rowStep int, words []byte, step, bytes int)) {
-	if s.Count == 0 {
-		return
-	}
-	size, last := int(e.size), s.Count-1
-	packets = packets[s.Packet*size : (s.Packet+last*s.PacketStep+1)*size]
-	for i, r := range e.words {
-		column := t.Column(r, Rows{s.Row, s.Row + last*s.RowStep + 1})
-		move(column, s.RowStep, packets[i*wordBytes:], s.PacketStep*size, min(wordBytes, size-i*wordBytes))
-	}
-}
-
-func packColumn(column []uint64, rowStep int, words []byte, step, bytes int) {
-	if bytes == wordBytes {
-		first := unsafe.Pointer(&words[0])
-		for row, at := uint(0), 0; row < uint(len(column)); row, at = row+uint(rowStep), at+step {
-			*(*uint32)(unsafe.Add(first, at)) = uint32(column[row])
-		}
-		return
-	}
-	for row, at := 0, 0; row < len(column); row, at = row+rowStep, at+step {
-		for i := range bytes {
-			words[at+i] = byte(column[row] >> (8 * i))
-		}
-	}
-}
-
-func unpackColumn(column []uint64, rowStep int, words []byte, step, bytes int) {
-	if bytes == wordBytes {
-		first := unsafe.Pointer(&words[0])
-		for row, at := uint(0), 0; row < uint(len(column)); row, at = row+uint(rowStep), at+step {
-			column[row] = uint64(*(*uint32)(unsafe.Add(first, at)))
-		}
-		return
-	}
-	for row, at := 0, 0; row < len(column); row, at = row+rowStep, at+step {
-		column[row] = 0
-		for i := range bytes {
-			column[row] |= uint64(words[at+i]) << (8 * i)
-		}
-	}
-}
-
-// SetStatusRows is SetStatus for many calls. A read that has failed also gets zeros.
-func (e *Effect) SetStatusRows(t *Table, s Stride, succeeded bool) {
-	set := func(r Reg, x uint64) {
-		column := t.Column(r, Rows{s.Row, t.stride})
-		for i := range s.Count {
-			column[i*s.RowStep] = x
-		}
-	}
-	if set(e.results[0], status(succeeded)); !succeeded {
-		for _, r := range e.results[1:] {
-			set(r, 0)
 		}
 	}
 }

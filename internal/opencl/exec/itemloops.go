@@ -1,5 +1,7 @@
 package exec
 
+import "clsim/internal/opencl/ir"
+
 // holdColumn keeps x in the rows where the condition is keep, and else takes the row's value.
 //
 //go:noinline
@@ -26,15 +28,9 @@ type columnLoop func(dst, a, b, c []uint64, rest *stepRest)
 var columnLoops = map[stepOp]columnLoop{
 	stepCarry: copyColumn,
 	stepCopy:  copyColumn,
-	stepEq: func(dst, a, b, _ []uint64, _ *stepRest) {
-		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(x == y) })
-	},
-	stepNe: func(dst, a, b, _ []uint64, _ *stepRest) {
-		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(x != y) })
-	},
-	stepLtU: func(dst, a, b, _ []uint64, _ *stepRest) {
-		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(x < y) })
-	},
+	stepEq:    comparison(ir.OpEq),
+	stepNe:    comparison(ir.OpNe),
+	stepLtU:   comparison(ir.OpLtU),
 	stepLtS32: func(dst, a, b, _ []uint64, _ *stepRest) {
 		pairwise(dst, a, b, func(x, y uint64) uint64 { return allOnesIf(int32(x) < int32(y)) })
 	},

@@ -11,7 +11,7 @@ type Table struct {
 // NewTable returns a table of zeros.
 func NewTable(registers, rows int) *Table {
 	// Lane loops run a little beyond their rows. An odd number of the host's cache lines uses all its sets.
-	stride := (rows+16)&^7 | 8
+	stride := (rows+maxLanes/2+8)&^7 | 8
 	return &Table{cells: make([]uint64, registers*stride), stride: stride}
 }
 
