@@ -36,7 +36,11 @@ func TestNoEditOfAnIRFileCausesAPanicOrAHang(t *testing.T) {
 	}
 	machines := smallMachines(t)
 	var launched uint64
-	for seed := *firstSeed; seed < *firstSeed+*mutants; seed++ {
+	all := []uint64{6213, 8461, 9043} // a load unit's span overflows; a pipe has two sizes of packet
+	for i := range *mutants {
+		all = append(all, *firstSeed+i)
+	}
+	for _, seed := range all {
 		random := rand.New(rand.NewPCG(seed, 0))
 		text := mutate(random, originals[random.IntN(len(originals))])
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

@@ -62,9 +62,14 @@ func (d *design) kernel(s *symbol, name string, unit []int, bindings []ir.Bindin
 		k.Bind = d.binder(s, name)
 	}
 	ir.Finish(k)
+	sized := make([]bool, len(k.Params))
 	for _, v := range pipeCalls(k) {
 		for _, i := range pipesOf(v) {
-			k.Params[i].Size = v.Mem.Size()
+			p := &k.Params[i]
+			if sized[i] && p.Size != v.Mem.Size() {
+				return nil, fmt.Errorf("%v: %w: the calls on pipe %s disagree about the size of a packet", v.Pos, errMalformed, p.Name)
+			}
+			p.Size, sized[i] = v.Mem.Size(), true
 		}
 	}
 	return k, ir.Check(k)
