@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
+	"path/filepath"
 
 	"clsim/configs"
 	"clsim/host"
@@ -42,4 +44,22 @@ func ExampleRun_deadlock() {
 		fmt.Println(failure.Status, "with", outcome.Result.Pipes["direct"].PeakFill, "packets in direct")
 	}
 	// Output: deadlock with 8 packets in direct
+}
+
+// A run's buffers can be saved for NumPy.
+func ExampleOutcome_Dump() {
+	hw, errHardware := configs.Load("r7-m260")
+	w, errWorkload := workloads.Load("stream", configs.Setting{Key: "params.packets", Value: "4K"})
+	dir, errFolder := os.MkdirTemp("", "buffers")
+	if err := errors.Join(errHardware, errWorkload, errFolder); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	outcome, err := workloads.Run(context.Background(), w, hw, host.Options{})
+	if err == nil {
+		err = outcome.Dump(dir)
+	}
+	_, missing := os.Stat(filepath.Join(dir, "count.npy"))
+	fmt.Println(w.Name(), errors.Join(err, missing))
+	// Output: stream <nil>
 }

@@ -1,0 +1,113 @@
+package host
+
+import (
+	"errors"
+	"slices"
+)
+
+// A dependence is a command that must end before another starts, and why.
+type dependence struct {
+	on    *Event
+	cause cause
+}
+
+type cause uint8
+
+const (
+	serialDevice cause = iota
+	sameQueue
+	listedInAfter
+	bufferMoving
+	hostStep // only in advice: the wait is through a command that is no launch
+)
+
+func (m *Machine) checkEvents(events []*Event) error {
+	if slices.ContainsFunc(events, func(e *Event) bool { return e == nil || e.queue.machine != m }) {
+		return errors.New("it waits for an event that is not of this machine")
+	}
+	return nil
+}
+
+// submit puts a command that has passed its checks at the end of its queue.
+func (e *Event) submit(after []*Event) {
+	q, m := e.queue, e.queue.machine
+	m.commands++
+	e.serial, e.queuedAt = m.commands, m.engine.Now()
+	if m.unfinished++; !e.isLaunch() {
+		m.others[e] = true
+	}
+	for _, use := range e.buffers {
+		use.block.users++
+	}
+	e.dependOn(q.last, sameQueue)
+	for _, earlier := range after {
+		e.dependOn(earlier, listedInAfter)
+	}
+	q.last = e
+	m.release(e)
+}
+
+func (e *Event) dependOn(earlier *Event, why cause) {
+	if earlier != nil && earlier.stage != ended {
+		e.waitsFor = append(e.waitsFor, dependence{earlier, why})
+		earlier.followers = append(earlier.followers, e)
+	}
+}
+
+// release starts those of the commands that wait for nothing. Some end at once and release others,
+// which therefore take their turn in a list, however long the chain.
+func (m *Machine) release(events ...*Event) {
+	busy := len(m.ready) > 0
+	if m.ready = append(m.ready, events...); busy {
+		return
+	}
+	for ; len(m.ready) > 0; m.ready = m.ready[1:] {
+		if e := m.ready[0]; e.stage == queued && len(e.waitsFor) == 0 {
+			e.begin()
+		}
+	}
+	m.ready = nil
+}
+
+func (e *Event) begin() {
+	if !e.gathered {
+		if e.gather(); len(e.waitsFor) > 0 {
+			return
+		}
+	}
+	e.startedAt = e.queue.machine.engine.Now()
+	switch {
+	case !e.isLaunch() && e.transfer == nil:
+		e.end()
+	case e.isLaunch():
+		e.startAutorun()
+		e.send()
+	default:
+		e.stage = delivered
+		e.transfer.start()
+	}
+}
+
+func (e *Event) end() {
+	m := e.queue.machine
+	e.stage, e.endedAt = ended, m.engine.Now()
+	e.leaveBuffers()
+	if e.isLaunch() {
+		e.endLaunch()
+	}
+	for _, f := range e.onEnd {
+		f()
+	}
+	e.onEnd = nil
+	followers := e.followers
+	e.followers, e.waitsFor, e.transfer = nil, nil, nil
+	for _, next := range followers {
+		next.waitsFor = slices.DeleteFunc(next.waitsFor, func(d dependence) bool { return d.on == e })
+	}
+	m.release(followers...)
+	delete(m.others, e)
+	m.unfinished--
+	if m.done != nil && m.done() {
+		m.pause() // write-backs still under way must not delay a later launch
+	}
+}
