@@ -192,6 +192,8 @@ func (in *instr) findArithmetic() (err error) {
 		if v.Type == ir.Bool && v.Args[0].Type != ir.Bool {
 			in.op = opCompare
 		}
+	} else if v.Type == ir.F32 && v.Args[0].Type == ir.F32 {
+		in.vector = lanes.Math(v.Name)
 	}
 	return err
 }

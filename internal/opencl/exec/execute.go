@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"clsim/internal/opencl/builtin"
@@ -56,7 +57,7 @@ func (w *Wave) executeRare(in *instr) {
 	case opItem:
 		w.query(in)
 	case opMath:
-		w.eachLane(in, in.scalar)
+		w.math(in)
 	case opSpace:
 		w.eachLane(in, func(pointer, _, _ uint64) uint64 {
 			o, _ := w.launch.find(Pointer(pointer))
@@ -80,6 +81,26 @@ func (w *Wave) choose(in *instr) {
 		f.move(in.dst, in.c, width)
 	default:
 		f.blend(in.dst, cond, f, in.b, in.c, width)
+	}
+}
+
+var differs = lanes.For(ir.OpFNe, ir.Bool, ir.F32)
+
+// math takes a built-in's loop, if it has one and there are lanes enough, and then does the lanes that
+// the loop has left.
+func (w *Wave) math(in *instr) {
+	f, width, left := w.frame, w.launch.program.width, &w.launch.scratch.mask
+	a, b := f.cell(in.a), f.cell(in.b)
+	if in.vector == nil || a.varying|b.varying == 0 || 8*bits.OnesCount64(w.mask) <= width {
+		w.eachLane(in, in.scalar)
+		return
+	}
+	dst := f.spread(in.dst)
+	in.vector(dst, f.at(a.at), f.at(b.at), nil, shape(width, a.varying, b.varying, 0))
+	differs(unsafe.Pointer(left), dst, dst, nil, shape(width, 1, 1, 0))
+	for mask := *left & w.mask; mask != 0; mask &= mask - 1 {
+		lane := firstLane(mask)
+		f.setLane(in.dst, lane, in.scalar(f.lane(in.a, lane), f.lane(in.b, lane), 0))
 	}
 }
 

@@ -19,6 +19,7 @@ type pattern struct {
 	dense     bool  // the active lanes are 0, 1, 2 ..., and each one's bytes follow the last's
 	ascending bool  // each run starts after the one before ends
 	runs      []run
+	octets    // worked out once the pattern has come again
 
 	passes    passes
 	passesFor int64 // the offset within a word that passes holds for, or -1
@@ -51,9 +52,12 @@ func (w *Wave) patternOf(in *instr) *pattern {
 	}
 	p := m.pattern
 	if p.mask == w.mask && p.wide == wide && p.scale == scale && p.holds(values, m.signed, width) {
+		if !p.known {
+			p.findOctets()
+		}
 		return p
 	}
-	p.mask, p.wide, p.scale = w.mask, wide, scale
+	p.mask, p.wide, p.scale, p.octets = w.mask, wide, scale, octets{}
 	if !p.learn(values, m) {
 		p.mask = 0
 		return nil

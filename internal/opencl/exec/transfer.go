@@ -95,6 +95,8 @@ func (w *Wave) gather(m *memoryOp, p *pattern, data unsafe.Pointer) {
 		case p.dense && m.fills(int(r.size)):
 			n := p.activeLanes() * m.size
 			copy(bytesAt(dst, n), bytesAt(src, n))
+		case m.bytes == 4 && p.regular:
+			p.gatherOctets(dst, src)
 		case m.bytes == 4:
 			lanes.Gather32(dst, src, &p.offsets, width)
 		case m.bytes == 8:
@@ -115,6 +117,10 @@ func (w *Wave) scatter(m *memoryOp, p *pattern, data unsafe.Pointer) {
 		case c.varying != 0 && p.dense && m.fills(int(r.size)):
 			n := p.activeLanes() * m.size
 			copy(bytesAt(dst, n), bytesAt(src, n))
+		case c.varying != 0 && m.fills(4) && r.size == 4 && p.regular && p.shared == 0:
+			p.scatterOctets(dst, src)
+		case m.bytes == 4 && r.size == 4 && p.dense:
+			interleave(dst, src, p.activeLanes(), m.size, 4*int(c.varying))
 		case m.bytes == 4 && r.size == 4:
 			step := 4 * int(c.varying)
 			for mask := p.mask; mask != 0; mask &= mask - 1 {
@@ -127,5 +133,12 @@ func (w *Wave) scatter(m *memoryOp, p *pattern, data unsafe.Pointer) {
 				poke(unsafe.Add(dst, p.offsets[lane]), m.bytes, w.frame.lane(r, lane))
 			}
 		}
+	}
+}
+
+// interleave copies n words, which are so many bytes apart.
+func interleave(dst, src unsafe.Pointer, n, dstStep, srcStep int) {
+	for to, from, end := 0, 0, n*dstStep; to < end; to, from = to+dstStep, from+srcStep {
+		*(*uint32)(unsafe.Add(dst, to)) = *(*uint32)(unsafe.Add(src, from))
 	}
 }

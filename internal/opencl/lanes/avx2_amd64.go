@@ -222,6 +222,36 @@ func avx2(s signature) Func {
 	return nil
 }
 
+func avx2Math(name string) Func {
+	switch name {
+	case "exp":
+		return avxExpF32
+	case "exp2":
+		return avxExp2F32
+	case "exp10":
+		return avxExp10F32
+	case "log":
+		return avxLogF32
+	case "log2":
+		return avxLog2F32
+	case "log10":
+		return avxLog10F32
+	case "pow":
+		return avxPowF32
+	case "powr":
+		return avxPowrF32
+	case "sin":
+		return avxSinF32
+	case "cos":
+		return avxCosF32
+	case "tan":
+		return avxTanF32
+	case "tanh":
+		return avxTanhF32
+	}
+	return nil
+}
+
 //go:noescape
 func avxMulI32(dst, a, b, c unsafe.Pointer, shape Shape)
 
@@ -530,6 +560,42 @@ func avxFloatToUF64ToI32(dst, a, b, c unsafe.Pointer, shape Shape)
 
 //go:noescape
 func avxFloatToUF32ToI32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxExpF32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxExp2F32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxExp10F32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxLogF32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxLog2F32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxLog10F32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxPowF32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxPowrF32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxSinF32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxCosF32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxTanF32(dst, a, b, c unsafe.Pointer, shape Shape)
+
+//go:noescape
+func avxTanhF32(dst, a, b, c unsafe.Pointer, shape Shape)
 
 //go:noescape
 func avxDifferI32(v, deltas unsafe.Pointer, first uint64, n int) uint64

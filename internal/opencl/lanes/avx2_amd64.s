@@ -6913,6 +6913,1980 @@ step3:
 	VZEROUPPER
 	RET
 
+// func avxExpF32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2
+TEXT ·avxExpF32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+
+step2:
+	VMOVDQU    (SI)(BX*4), X0
+	VCVTPS2PD  X0, Y0
+	VMULPD     constant18<>+0(SB), Y0, Y0
+	VADDPD     constant19<>+0(SB), Y0, Y1
+	VADDPD     constant20<>+0(SB), Y1, Y2
+	VSUBPD     Y2, Y0, Y2
+	VMULPD     Y2, Y2, Y3
+	VMULPD     constant21<>+0(SB), Y2, Y4
+	VADDPD     constant12<>+0(SB), Y4, Y4
+	VMULPD     constant22<>+0(SB), Y2, Y2
+	VADDPD     constant23<>+0(SB), Y2, Y2
+	VMULPD     constant24<>+0(SB), Y3, Y5
+	VADDPD     Y5, Y2, Y2
+	VMULPD     Y2, Y3, Y2
+	VADDPD     Y2, Y4, Y2
+	VPSRLQ     $0x06, Y1, Y3
+	VPADDQ     constant25<>+0(SB), Y3, Y3
+	VPSLLQ     $0x34, Y3, Y3
+	VPAND      constant11<>+0(SB), Y0, Y0
+	VCMPPD     $0x01, constant26<>+0(SB), Y0, Y0
+	VMOVDQU    constant1<>+0(SB), Y4
+	LEAQ       ·powersOfTwo+0(SB), CX
+	VPAND      constant3<>+0(SB), Y1, Y1
+	VMOVDQU    constant5<>+0(SB), Y5
+	VGATHERQPD Y5, (CX)(Y1*8), Y4
+	VMULPD     Y3, Y4, Y1
+	VMULPD     Y1, Y2, Y1
+	VPXOR      constant5<>+0(SB), Y0, Y0
+	VPOR       Y0, Y1, Y0
+	VCVTPD2PSY Y0, X0
+	VMOVDQU    X0, (AX)(BX*4)
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JB         step2
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+
+step3:
+	VCVTPS2PD  X0, Y1
+	VMULPD     constant18<>+0(SB), Y1, Y1
+	VADDPD     constant19<>+0(SB), Y1, Y2
+	VADDPD     constant20<>+0(SB), Y2, Y3
+	VSUBPD     Y3, Y1, Y3
+	VMULPD     Y3, Y3, Y4
+	VMULPD     constant21<>+0(SB), Y3, Y5
+	VADDPD     constant12<>+0(SB), Y5, Y5
+	VMULPD     constant22<>+0(SB), Y3, Y3
+	VADDPD     constant23<>+0(SB), Y3, Y3
+	VMULPD     constant24<>+0(SB), Y4, Y6
+	VADDPD     Y6, Y3, Y3
+	VMULPD     Y3, Y4, Y3
+	VADDPD     Y3, Y5, Y3
+	VPSRLQ     $0x06, Y2, Y4
+	VPADDQ     constant25<>+0(SB), Y4, Y4
+	VPSLLQ     $0x34, Y4, Y4
+	VPAND      constant11<>+0(SB), Y1, Y1
+	VCMPPD     $0x01, constant26<>+0(SB), Y1, Y1
+	VMOVDQU    constant1<>+0(SB), Y5
+	LEAQ       ·powersOfTwo+0(SB), CX
+	VPAND      constant3<>+0(SB), Y2, Y2
+	VMOVDQU    constant5<>+0(SB), Y6
+	VGATHERQPD Y6, (CX)(Y2*8), Y5
+	VMULPD     Y4, Y5, Y2
+	VMULPD     Y2, Y3, Y2
+	VPXOR      constant5<>+0(SB), Y1, Y1
+	VPOR       Y1, Y2, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVDQU    X1, (AX)(BX*4)
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JB         step3
+	VZEROUPPER
+	RET
+
+DATA constant18<>+0(SB)/8, $0x3ff71547652b82fe
+DATA constant18<>+8(SB)/8, $0x3ff71547652b82fe
+DATA constant18<>+16(SB)/8, $0x3ff71547652b82fe
+DATA constant18<>+24(SB)/8, $0x3ff71547652b82fe
+GLOBL constant18<>(SB), RODATA|NOPTR, $32
+
+DATA constant19<>+0(SB)/8, $0x42d8000000000000
+DATA constant19<>+8(SB)/8, $0x42d8000000000000
+DATA constant19<>+16(SB)/8, $0x42d8000000000000
+DATA constant19<>+24(SB)/8, $0x42d8000000000000
+GLOBL constant19<>(SB), RODATA|NOPTR, $32
+
+DATA constant20<>+0(SB)/8, $0xc2d8000000000000
+DATA constant20<>+8(SB)/8, $0xc2d8000000000000
+DATA constant20<>+16(SB)/8, $0xc2d8000000000000
+DATA constant20<>+24(SB)/8, $0xc2d8000000000000
+GLOBL constant20<>(SB), RODATA|NOPTR, $32
+
+DATA constant21<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA constant21<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA constant21<>+16(SB)/8, $0x3fe62e42fefa39ef
+DATA constant21<>+24(SB)/8, $0x3fe62e42fefa39ef
+GLOBL constant21<>(SB), RODATA|NOPTR, $32
+
+DATA constant22<>+0(SB)/8, $0x3fac6b08d704a0c0
+DATA constant22<>+8(SB)/8, $0x3fac6b08d704a0c0
+DATA constant22<>+16(SB)/8, $0x3fac6b08d704a0c0
+DATA constant22<>+24(SB)/8, $0x3fac6b08d704a0c0
+GLOBL constant22<>(SB), RODATA|NOPTR, $32
+
+DATA constant23<>+0(SB)/8, $0x3fcebfbdff82c58f
+DATA constant23<>+8(SB)/8, $0x3fcebfbdff82c58f
+DATA constant23<>+16(SB)/8, $0x3fcebfbdff82c58f
+DATA constant23<>+24(SB)/8, $0x3fcebfbdff82c58f
+GLOBL constant23<>(SB), RODATA|NOPTR, $32
+
+DATA constant24<>+0(SB)/8, $0x3f83b2ab6fba4e77
+DATA constant24<>+8(SB)/8, $0x3f83b2ab6fba4e77
+DATA constant24<>+16(SB)/8, $0x3f83b2ab6fba4e77
+DATA constant24<>+24(SB)/8, $0x3f83b2ab6fba4e77
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
+
+DATA constant25<>+0(SB)/8, $0x00000000000003ff
+DATA constant25<>+8(SB)/8, $0x00000000000003ff
+DATA constant25<>+16(SB)/8, $0x00000000000003ff
+DATA constant25<>+24(SB)/8, $0x00000000000003ff
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
+
+DATA constant26<>+0(SB)/8, $0x4069000000000000
+DATA constant26<>+8(SB)/8, $0x4069000000000000
+DATA constant26<>+16(SB)/8, $0x4069000000000000
+DATA constant26<>+24(SB)/8, $0x4069000000000000
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+// func avxExp2F32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2
+TEXT ·avxExp2F32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+
+step2:
+	VMOVDQU    (SI)(BX*4), X0
+	VCVTPS2PD  X0, Y0
+	VADDPD     constant19<>+0(SB), Y0, Y1
+	VADDPD     constant20<>+0(SB), Y1, Y2
+	VSUBPD     Y2, Y0, Y2
+	VMULPD     Y2, Y2, Y3
+	VMULPD     constant21<>+0(SB), Y2, Y4
+	VADDPD     constant12<>+0(SB), Y4, Y4
+	VMULPD     constant22<>+0(SB), Y2, Y2
+	VADDPD     constant23<>+0(SB), Y2, Y2
+	VMULPD     constant24<>+0(SB), Y3, Y5
+	VADDPD     Y5, Y2, Y2
+	VMULPD     Y2, Y3, Y2
+	VADDPD     Y2, Y4, Y2
+	VPSRLQ     $0x06, Y1, Y3
+	VPADDQ     constant25<>+0(SB), Y3, Y3
+	VPSLLQ     $0x34, Y3, Y3
+	VPAND      constant11<>+0(SB), Y0, Y0
+	VCMPPD     $0x01, constant26<>+0(SB), Y0, Y0
+	VMOVDQU    constant1<>+0(SB), Y4
+	LEAQ       ·powersOfTwo+0(SB), CX
+	VPAND      constant3<>+0(SB), Y1, Y1
+	VMOVDQU    constant5<>+0(SB), Y5
+	VGATHERQPD Y5, (CX)(Y1*8), Y4
+	VMULPD     Y3, Y4, Y1
+	VMULPD     Y1, Y2, Y1
+	VPXOR      constant5<>+0(SB), Y0, Y0
+	VPOR       Y0, Y1, Y0
+	VCVTPD2PSY Y0, X0
+	VMOVDQU    X0, (AX)(BX*4)
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JB         step2
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+
+step3:
+	VCVTPS2PD  X0, Y1
+	VADDPD     constant19<>+0(SB), Y1, Y2
+	VADDPD     constant20<>+0(SB), Y2, Y3
+	VSUBPD     Y3, Y1, Y3
+	VMULPD     Y3, Y3, Y4
+	VMULPD     constant21<>+0(SB), Y3, Y5
+	VADDPD     constant12<>+0(SB), Y5, Y5
+	VMULPD     constant22<>+0(SB), Y3, Y3
+	VADDPD     constant23<>+0(SB), Y3, Y3
+	VMULPD     constant24<>+0(SB), Y4, Y6
+	VADDPD     Y6, Y3, Y3
+	VMULPD     Y3, Y4, Y3
+	VADDPD     Y3, Y5, Y3
+	VPSRLQ     $0x06, Y2, Y4
+	VPADDQ     constant25<>+0(SB), Y4, Y4
+	VPSLLQ     $0x34, Y4, Y4
+	VPAND      constant11<>+0(SB), Y1, Y1
+	VCMPPD     $0x01, constant26<>+0(SB), Y1, Y1
+	VMOVDQU    constant1<>+0(SB), Y5
+	LEAQ       ·powersOfTwo+0(SB), CX
+	VPAND      constant3<>+0(SB), Y2, Y2
+	VMOVDQU    constant5<>+0(SB), Y6
+	VGATHERQPD Y6, (CX)(Y2*8), Y5
+	VMULPD     Y4, Y5, Y2
+	VMULPD     Y2, Y3, Y2
+	VPXOR      constant5<>+0(SB), Y1, Y1
+	VPOR       Y1, Y2, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVDQU    X1, (AX)(BX*4)
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JB         step3
+	VZEROUPPER
+	RET
+
+// func avxExp10F32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2
+TEXT ·avxExp10F32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+
+step2:
+	VMOVDQU    (SI)(BX*4), X0
+	VCVTPS2PD  X0, Y0
+	VMULPD     constant27<>+0(SB), Y0, Y0
+	VADDPD     constant19<>+0(SB), Y0, Y1
+	VADDPD     constant20<>+0(SB), Y1, Y2
+	VSUBPD     Y2, Y0, Y2
+	VMULPD     Y2, Y2, Y3
+	VMULPD     constant21<>+0(SB), Y2, Y4
+	VADDPD     constant12<>+0(SB), Y4, Y4
+	VMULPD     constant22<>+0(SB), Y2, Y2
+	VADDPD     constant23<>+0(SB), Y2, Y2
+	VMULPD     constant24<>+0(SB), Y3, Y5
+	VADDPD     Y5, Y2, Y2
+	VMULPD     Y2, Y3, Y2
+	VADDPD     Y2, Y4, Y2
+	VPSRLQ     $0x06, Y1, Y3
+	VPADDQ     constant25<>+0(SB), Y3, Y3
+	VPSLLQ     $0x34, Y3, Y3
+	VPAND      constant11<>+0(SB), Y0, Y0
+	VCMPPD     $0x01, constant26<>+0(SB), Y0, Y0
+	VMOVDQU    constant1<>+0(SB), Y4
+	LEAQ       ·powersOfTwo+0(SB), CX
+	VPAND      constant3<>+0(SB), Y1, Y1
+	VMOVDQU    constant5<>+0(SB), Y5
+	VGATHERQPD Y5, (CX)(Y1*8), Y4
+	VMULPD     Y3, Y4, Y1
+	VMULPD     Y1, Y2, Y1
+	VPXOR      constant5<>+0(SB), Y0, Y0
+	VPOR       Y0, Y1, Y0
+	VCVTPD2PSY Y0, X0
+	VMOVDQU    X0, (AX)(BX*4)
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JB         step2
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+
+step3:
+	VCVTPS2PD  X0, Y1
+	VMULPD     constant27<>+0(SB), Y1, Y1
+	VADDPD     constant19<>+0(SB), Y1, Y2
+	VADDPD     constant20<>+0(SB), Y2, Y3
+	VSUBPD     Y3, Y1, Y3
+	VMULPD     Y3, Y3, Y4
+	VMULPD     constant21<>+0(SB), Y3, Y5
+	VADDPD     constant12<>+0(SB), Y5, Y5
+	VMULPD     constant22<>+0(SB), Y3, Y3
+	VADDPD     constant23<>+0(SB), Y3, Y3
+	VMULPD     constant24<>+0(SB), Y4, Y6
+	VADDPD     Y6, Y3, Y3
+	VMULPD     Y3, Y4, Y3
+	VADDPD     Y3, Y5, Y3
+	VPSRLQ     $0x06, Y2, Y4
+	VPADDQ     constant25<>+0(SB), Y4, Y4
+	VPSLLQ     $0x34, Y4, Y4
+	VPAND      constant11<>+0(SB), Y1, Y1
+	VCMPPD     $0x01, constant26<>+0(SB), Y1, Y1
+	VMOVDQU    constant1<>+0(SB), Y5
+	LEAQ       ·powersOfTwo+0(SB), CX
+	VPAND      constant3<>+0(SB), Y2, Y2
+	VMOVDQU    constant5<>+0(SB), Y6
+	VGATHERQPD Y6, (CX)(Y2*8), Y5
+	VMULPD     Y4, Y5, Y2
+	VMULPD     Y2, Y3, Y2
+	VPXOR      constant5<>+0(SB), Y1, Y1
+	VPOR       Y1, Y2, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVDQU    X1, (AX)(BX*4)
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JB         step3
+	VZEROUPPER
+	RET
+
+DATA constant27<>+0(SB)/8, $0x400a934f0979a371
+DATA constant27<>+8(SB)/8, $0x400a934f0979a371
+DATA constant27<>+16(SB)/8, $0x400a934f0979a371
+DATA constant27<>+24(SB)/8, $0x400a934f0979a371
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
+// func avxLogF32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2
+TEXT ·avxLogF32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+
+step2:
+	VMOVDQU      (SI)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VPSUBQ       constant28<>+0(SB), Y0, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VSHUFPS      $0x88, X3, X2, X2
+	VPSRAD       $0x14, X2, X2
+	VCVTDQ2PD    X2, Y2
+	VPAND        constant29<>+0(SB), Y1, Y1
+	VPSUBQ       Y1, Y0, Y1
+	VMULPD       constant30<>+0(SB), Y1, Y3
+	VADDPD       constant31<>+0(SB), Y3, Y3
+	VROUNDPD     $0x0b, Y3, Y3
+	VMULPD       constant32<>+0(SB), Y3, Y4
+	VSUBPD       Y4, Y1, Y5
+	VADDPD       Y4, Y1, Y1
+	VDIVPD       Y1, Y5, Y1
+	VMULPD       Y1, Y1, Y4
+	VMULPD       constant33<>+0(SB), Y4, Y5
+	VADDPD       constant34<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       constant35<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       constant21<>+0(SB), Y2, Y2
+	VADDPD       constant2<>+0(SB), Y3, Y3
+	VMOVDQU      constant1<>+0(SB), Y4
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y3, Y3
+	VMOVDQU      constant5<>+0(SB), Y5
+	VGATHERQPD   Y5, (CX)(Y3*8), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VCMPPD       $0x0e, constant1<>+0(SB), Y0, Y2
+	VCMPPD       $0x01, constant37<>+0(SB), Y0, Y0
+	VPXOR        constant5<>+0(SB), Y0, Y0
+	VPOR         Y0, Y1, Y0
+	VPXOR        constant5<>+0(SB), Y2, Y1
+	VPOR         Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step2
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+
+step3:
+	VCVTPS2PD    X0, Y1
+	VPSUBQ       constant28<>+0(SB), Y1, Y2
+	VPSRLQ       $0x20, Y2, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VSHUFPS      $0x88, X4, X3, X3
+	VPSRAD       $0x14, X3, X3
+	VCVTDQ2PD    X3, Y3
+	VPAND        constant29<>+0(SB), Y2, Y2
+	VPSUBQ       Y2, Y1, Y2
+	VMULPD       constant30<>+0(SB), Y2, Y4
+	VADDPD       constant31<>+0(SB), Y4, Y4
+	VROUNDPD     $0x0b, Y4, Y4
+	VMULPD       constant32<>+0(SB), Y4, Y5
+	VSUBPD       Y5, Y2, Y6
+	VADDPD       Y5, Y2, Y2
+	VDIVPD       Y2, Y6, Y2
+	VMULPD       Y2, Y2, Y5
+	VMULPD       constant33<>+0(SB), Y5, Y6
+	VADDPD       constant34<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VADDPD       constant35<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y2, Y2
+	VMULPD       constant21<>+0(SB), Y3, Y3
+	VADDPD       constant2<>+0(SB), Y4, Y4
+	VMOVDQU      constant1<>+0(SB), Y5
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y4, Y4
+	VMOVDQU      constant5<>+0(SB), Y6
+	VGATHERQPD   Y6, (CX)(Y4*8), Y5
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y2, Y3, Y2
+	VCMPPD       $0x0e, constant1<>+0(SB), Y1, Y3
+	VCMPPD       $0x01, constant37<>+0(SB), Y1, Y1
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y2, Y1
+	VPXOR        constant5<>+0(SB), Y3, Y2
+	VPOR         Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVDQU      X1, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step3
+	VZEROUPPER
+	RET
+
+DATA constant28<>+0(SB)/8, $0x3fe8000000000000
+DATA constant28<>+8(SB)/8, $0x3fe8000000000000
+DATA constant28<>+16(SB)/8, $0x3fe8000000000000
+DATA constant28<>+24(SB)/8, $0x3fe8000000000000
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/8, $0xfff0000000000000
+DATA constant29<>+8(SB)/8, $0xfff0000000000000
+DATA constant29<>+16(SB)/8, $0xfff0000000000000
+DATA constant29<>+24(SB)/8, $0xfff0000000000000
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
+
+DATA constant30<>+0(SB)/8, $0x4060000000000000
+DATA constant30<>+8(SB)/8, $0x4060000000000000
+DATA constant30<>+16(SB)/8, $0x4060000000000000
+DATA constant30<>+24(SB)/8, $0x4060000000000000
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
+
+DATA constant31<>+0(SB)/8, $0x3fe0000000000000
+DATA constant31<>+8(SB)/8, $0x3fe0000000000000
+DATA constant31<>+16(SB)/8, $0x3fe0000000000000
+DATA constant31<>+24(SB)/8, $0x3fe0000000000000
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
+
+DATA constant32<>+0(SB)/8, $0x3f80000000000000
+DATA constant32<>+8(SB)/8, $0x3f80000000000000
+DATA constant32<>+16(SB)/8, $0x3f80000000000000
+DATA constant32<>+24(SB)/8, $0x3f80000000000000
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
+
+DATA constant33<>+0(SB)/8, $0x3fd999999999999a
+DATA constant33<>+8(SB)/8, $0x3fd999999999999a
+DATA constant33<>+16(SB)/8, $0x3fd999999999999a
+DATA constant33<>+24(SB)/8, $0x3fd999999999999a
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
+
+DATA constant34<>+0(SB)/8, $0x3fe5555555555555
+DATA constant34<>+8(SB)/8, $0x3fe5555555555555
+DATA constant34<>+16(SB)/8, $0x3fe5555555555555
+DATA constant34<>+24(SB)/8, $0x3fe5555555555555
+GLOBL constant34<>(SB), RODATA|NOPTR, $32
+
+DATA constant35<>+0(SB)/8, $0x4000000000000000
+DATA constant35<>+8(SB)/8, $0x4000000000000000
+DATA constant35<>+16(SB)/8, $0x4000000000000000
+DATA constant35<>+24(SB)/8, $0x4000000000000000
+GLOBL constant35<>(SB), RODATA|NOPTR, $32
+
+DATA constant36<>+0(SB)/8, $0x00000000000000ff
+DATA constant36<>+8(SB)/8, $0x00000000000000ff
+DATA constant36<>+16(SB)/8, $0x00000000000000ff
+DATA constant36<>+24(SB)/8, $0x00000000000000ff
+GLOBL constant36<>(SB), RODATA|NOPTR, $32
+
+DATA constant37<>+0(SB)/8, $0x7ff0000000000000
+DATA constant37<>+8(SB)/8, $0x7ff0000000000000
+DATA constant37<>+16(SB)/8, $0x7ff0000000000000
+DATA constant37<>+24(SB)/8, $0x7ff0000000000000
+GLOBL constant37<>(SB), RODATA|NOPTR, $32
+
+// func avxLog2F32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2
+TEXT ·avxLog2F32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+
+step2:
+	VMOVDQU      (SI)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VPSUBQ       constant28<>+0(SB), Y0, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VSHUFPS      $0x88, X3, X2, X2
+	VPSRAD       $0x14, X2, X2
+	VCVTDQ2PD    X2, Y2
+	VPAND        constant29<>+0(SB), Y1, Y1
+	VPSUBQ       Y1, Y0, Y1
+	VMULPD       constant30<>+0(SB), Y1, Y3
+	VADDPD       constant31<>+0(SB), Y3, Y3
+	VROUNDPD     $0x0b, Y3, Y3
+	VMULPD       constant32<>+0(SB), Y3, Y4
+	VSUBPD       Y4, Y1, Y5
+	VADDPD       Y4, Y1, Y1
+	VDIVPD       Y1, Y5, Y1
+	VMULPD       Y1, Y1, Y4
+	VMULPD       constant33<>+0(SB), Y4, Y5
+	VADDPD       constant34<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       constant35<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       constant21<>+0(SB), Y2, Y2
+	VADDPD       constant2<>+0(SB), Y3, Y3
+	VMOVDQU      constant1<>+0(SB), Y4
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y3, Y3
+	VMOVDQU      constant5<>+0(SB), Y5
+	VGATHERQPD   Y5, (CX)(Y3*8), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VCMPPD       $0x0e, constant1<>+0(SB), Y0, Y2
+	VCMPPD       $0x01, constant37<>+0(SB), Y0, Y0
+	VPXOR        constant5<>+0(SB), Y0, Y0
+	VPOR         Y0, Y1, Y0
+	VPXOR        constant5<>+0(SB), Y2, Y1
+	VPOR         Y1, Y0, Y0
+	VMULPD       constant18<>+0(SB), Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step2
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+
+step3:
+	VCVTPS2PD    X0, Y1
+	VPSUBQ       constant28<>+0(SB), Y1, Y2
+	VPSRLQ       $0x20, Y2, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VSHUFPS      $0x88, X4, X3, X3
+	VPSRAD       $0x14, X3, X3
+	VCVTDQ2PD    X3, Y3
+	VPAND        constant29<>+0(SB), Y2, Y2
+	VPSUBQ       Y2, Y1, Y2
+	VMULPD       constant30<>+0(SB), Y2, Y4
+	VADDPD       constant31<>+0(SB), Y4, Y4
+	VROUNDPD     $0x0b, Y4, Y4
+	VMULPD       constant32<>+0(SB), Y4, Y5
+	VSUBPD       Y5, Y2, Y6
+	VADDPD       Y5, Y2, Y2
+	VDIVPD       Y2, Y6, Y2
+	VMULPD       Y2, Y2, Y5
+	VMULPD       constant33<>+0(SB), Y5, Y6
+	VADDPD       constant34<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VADDPD       constant35<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y2, Y2
+	VMULPD       constant21<>+0(SB), Y3, Y3
+	VADDPD       constant2<>+0(SB), Y4, Y4
+	VMOVDQU      constant1<>+0(SB), Y5
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y4, Y4
+	VMOVDQU      constant5<>+0(SB), Y6
+	VGATHERQPD   Y6, (CX)(Y4*8), Y5
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y2, Y3, Y2
+	VCMPPD       $0x0e, constant1<>+0(SB), Y1, Y3
+	VCMPPD       $0x01, constant37<>+0(SB), Y1, Y1
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y2, Y1
+	VPXOR        constant5<>+0(SB), Y3, Y2
+	VPOR         Y2, Y1, Y1
+	VMULPD       constant18<>+0(SB), Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVDQU      X1, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step3
+	VZEROUPPER
+	RET
+
+// func avxLog10F32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2
+TEXT ·avxLog10F32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+
+step2:
+	VMOVDQU      (SI)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VPSUBQ       constant28<>+0(SB), Y0, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VSHUFPS      $0x88, X3, X2, X2
+	VPSRAD       $0x14, X2, X2
+	VCVTDQ2PD    X2, Y2
+	VPAND        constant29<>+0(SB), Y1, Y1
+	VPSUBQ       Y1, Y0, Y1
+	VMULPD       constant30<>+0(SB), Y1, Y3
+	VADDPD       constant31<>+0(SB), Y3, Y3
+	VROUNDPD     $0x0b, Y3, Y3
+	VMULPD       constant32<>+0(SB), Y3, Y4
+	VSUBPD       Y4, Y1, Y5
+	VADDPD       Y4, Y1, Y1
+	VDIVPD       Y1, Y5, Y1
+	VMULPD       Y1, Y1, Y4
+	VMULPD       constant33<>+0(SB), Y4, Y5
+	VADDPD       constant34<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       constant35<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       constant21<>+0(SB), Y2, Y2
+	VADDPD       constant2<>+0(SB), Y3, Y3
+	VMOVDQU      constant1<>+0(SB), Y4
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y3, Y3
+	VMOVDQU      constant5<>+0(SB), Y5
+	VGATHERQPD   Y5, (CX)(Y3*8), Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VCMPPD       $0x0e, constant1<>+0(SB), Y0, Y2
+	VCMPPD       $0x01, constant37<>+0(SB), Y0, Y0
+	VPXOR        constant5<>+0(SB), Y0, Y0
+	VPOR         Y0, Y1, Y0
+	VPXOR        constant5<>+0(SB), Y2, Y1
+	VPOR         Y1, Y0, Y0
+	VMULPD       constant38<>+0(SB), Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step2
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+
+step3:
+	VCVTPS2PD    X0, Y1
+	VPSUBQ       constant28<>+0(SB), Y1, Y2
+	VPSRLQ       $0x20, Y2, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VSHUFPS      $0x88, X4, X3, X3
+	VPSRAD       $0x14, X3, X3
+	VCVTDQ2PD    X3, Y3
+	VPAND        constant29<>+0(SB), Y2, Y2
+	VPSUBQ       Y2, Y1, Y2
+	VMULPD       constant30<>+0(SB), Y2, Y4
+	VADDPD       constant31<>+0(SB), Y4, Y4
+	VROUNDPD     $0x0b, Y4, Y4
+	VMULPD       constant32<>+0(SB), Y4, Y5
+	VSUBPD       Y5, Y2, Y6
+	VADDPD       Y5, Y2, Y2
+	VDIVPD       Y2, Y6, Y2
+	VMULPD       Y2, Y2, Y5
+	VMULPD       constant33<>+0(SB), Y5, Y6
+	VADDPD       constant34<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VADDPD       constant35<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y2, Y2
+	VMULPD       constant21<>+0(SB), Y3, Y3
+	VADDPD       constant2<>+0(SB), Y4, Y4
+	VMOVDQU      constant1<>+0(SB), Y5
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y4, Y4
+	VMOVDQU      constant5<>+0(SB), Y6
+	VGATHERQPD   Y6, (CX)(Y4*8), Y5
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y2, Y3, Y2
+	VCMPPD       $0x0e, constant1<>+0(SB), Y1, Y3
+	VCMPPD       $0x01, constant37<>+0(SB), Y1, Y1
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y2, Y1
+	VPXOR        constant5<>+0(SB), Y3, Y2
+	VPOR         Y2, Y1, Y1
+	VMULPD       constant38<>+0(SB), Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVDQU      X1, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step3
+	VZEROUPPER
+	RET
+
+DATA constant38<>+0(SB)/8, $0x3fdbcb7b1526e50e
+DATA constant38<>+8(SB)/8, $0x3fdbcb7b1526e50e
+DATA constant38<>+16(SB)/8, $0x3fdbcb7b1526e50e
+DATA constant38<>+24(SB)/8, $0x3fdbcb7b1526e50e
+GLOBL constant38<>(SB), RODATA|NOPTR, $32
+
+// func avxPowF32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2
+TEXT ·avxPowF32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVQ    b+16(FP), DI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+	TESTL   $0x00000200, CX
+	JZ      shared2
+
+step3:
+	VMOVDQU      (SI)(BX*4), X0
+	VMOVDQU      (DI)(BX*4), X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VPSUBQ       constant28<>+0(SB), Y0, Y2
+	VPSRLQ       $0x20, Y2, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VSHUFPS      $0x88, X4, X3, X3
+	VPSRAD       $0x14, X3, X3
+	VCVTDQ2PD    X3, Y3
+	VPAND        constant29<>+0(SB), Y2, Y2
+	VPSUBQ       Y2, Y0, Y2
+	VMULPD       constant30<>+0(SB), Y2, Y4
+	VADDPD       constant31<>+0(SB), Y4, Y4
+	VROUNDPD     $0x0b, Y4, Y4
+	VMULPD       constant32<>+0(SB), Y4, Y5
+	VSUBPD       Y5, Y2, Y6
+	VADDPD       Y5, Y2, Y2
+	VDIVPD       Y2, Y6, Y2
+	VMULPD       Y2, Y2, Y5
+	VMULPD       constant33<>+0(SB), Y5, Y6
+	VADDPD       constant34<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VADDPD       constant35<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y2, Y2
+	VMULPD       constant21<>+0(SB), Y3, Y3
+	VADDPD       constant2<>+0(SB), Y4, Y4
+	VMOVDQU      constant1<>+0(SB), Y5
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y4, Y4
+	VMOVDQU      constant5<>+0(SB), Y6
+	VGATHERQPD   Y6, (CX)(Y4*8), Y5
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y2, Y3, Y2
+	VCMPPD       $0x0e, constant1<>+0(SB), Y0, Y3
+	VCMPPD       $0x01, constant37<>+0(SB), Y0, Y0
+	VPXOR        constant5<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VPXOR        constant5<>+0(SB), Y3, Y2
+	VPOR         Y2, Y0, Y0
+	VMULPD       Y0, Y1, Y0
+	VMULPD       constant18<>+0(SB), Y0, Y0
+	VADDPD       constant19<>+0(SB), Y0, Y1
+	VADDPD       constant20<>+0(SB), Y1, Y2
+	VSUBPD       Y2, Y0, Y2
+	VMULPD       Y2, Y2, Y3
+	VMULPD       constant21<>+0(SB), Y2, Y4
+	VADDPD       constant12<>+0(SB), Y4, Y4
+	VMULPD       constant22<>+0(SB), Y2, Y2
+	VADDPD       constant23<>+0(SB), Y2, Y2
+	VMULPD       constant24<>+0(SB), Y3, Y5
+	VADDPD       Y5, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VADDPD       Y2, Y4, Y2
+	VPSRLQ       $0x06, Y1, Y3
+	VPADDQ       constant25<>+0(SB), Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VPAND        constant11<>+0(SB), Y0, Y0
+	VCMPPD       $0x01, constant26<>+0(SB), Y0, Y0
+	VMOVDQU      constant1<>+0(SB), Y4
+	LEAQ         ·powersOfTwo+0(SB), CX
+	VPAND        constant3<>+0(SB), Y1, Y1
+	VMOVDQU      constant5<>+0(SB), Y5
+	VGATHERQPD   Y5, (CX)(Y1*8), Y4
+	VMULPD       Y3, Y4, Y1
+	VMULPD       Y1, Y2, Y1
+	VPXOR        constant5<>+0(SB), Y0, Y0
+	VPOR         Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step3
+	VZEROUPPER
+	RET
+
+shared2:
+	VPBROADCASTD (DI), X0
+
+step4:
+	VMOVDQU      (SI)(BX*4), X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y2
+	VPSUBQ       constant28<>+0(SB), Y1, Y3
+	VPSRLQ       $0x20, Y3, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VSHUFPS      $0x88, X5, X4, X4
+	VPSRAD       $0x14, X4, X4
+	VCVTDQ2PD    X4, Y4
+	VPAND        constant29<>+0(SB), Y3, Y3
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       constant30<>+0(SB), Y3, Y5
+	VADDPD       constant31<>+0(SB), Y5, Y5
+	VROUNDPD     $0x0b, Y5, Y5
+	VMULPD       constant32<>+0(SB), Y5, Y6
+	VSUBPD       Y6, Y3, Y7
+	VADDPD       Y6, Y3, Y3
+	VDIVPD       Y3, Y7, Y3
+	VMULPD       Y3, Y3, Y6
+	VMULPD       constant33<>+0(SB), Y6, Y7
+	VADDPD       constant34<>+0(SB), Y7, Y7
+	VMULPD       Y7, Y6, Y6
+	VADDPD       constant35<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y3, Y3
+	VMULPD       constant21<>+0(SB), Y4, Y4
+	VADDPD       constant2<>+0(SB), Y5, Y5
+	VMOVDQU      constant1<>+0(SB), Y6
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y5, Y5
+	VMOVDQU      constant5<>+0(SB), Y7
+	VGATHERQPD   Y7, (CX)(Y5*8), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VCMPPD       $0x0e, constant1<>+0(SB), Y1, Y4
+	VCMPPD       $0x01, constant37<>+0(SB), Y1, Y1
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y3, Y1
+	VPXOR        constant5<>+0(SB), Y4, Y3
+	VPOR         Y3, Y1, Y1
+	VMULPD       Y1, Y2, Y1
+	VMULPD       constant18<>+0(SB), Y1, Y1
+	VADDPD       constant19<>+0(SB), Y1, Y2
+	VADDPD       constant20<>+0(SB), Y2, Y3
+	VSUBPD       Y3, Y1, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       constant21<>+0(SB), Y3, Y5
+	VADDPD       constant12<>+0(SB), Y5, Y5
+	VMULPD       constant22<>+0(SB), Y3, Y3
+	VADDPD       constant23<>+0(SB), Y3, Y3
+	VMULPD       constant24<>+0(SB), Y4, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y3, Y4, Y3
+	VADDPD       Y3, Y5, Y3
+	VPSRLQ       $0x06, Y2, Y4
+	VPADDQ       constant25<>+0(SB), Y4, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VPAND        constant11<>+0(SB), Y1, Y1
+	VCMPPD       $0x01, constant26<>+0(SB), Y1, Y1
+	VMOVDQU      constant1<>+0(SB), Y5
+	LEAQ         ·powersOfTwo+0(SB), CX
+	VPAND        constant3<>+0(SB), Y2, Y2
+	VMOVDQU      constant5<>+0(SB), Y6
+	VGATHERQPD   Y6, (CX)(Y2*8), Y5
+	VMULPD       Y4, Y5, Y2
+	VMULPD       Y2, Y3, Y2
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVDQU      X1, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step4
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+	TESTL        $0x00000200, CX
+	JZ           shared5
+
+step6:
+	VMOVDQU      (DI)(BX*4), X1
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y1
+	VPSUBQ       constant28<>+0(SB), Y2, Y3
+	VPSRLQ       $0x20, Y3, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VSHUFPS      $0x88, X5, X4, X4
+	VPSRAD       $0x14, X4, X4
+	VCVTDQ2PD    X4, Y4
+	VPAND        constant29<>+0(SB), Y3, Y3
+	VPSUBQ       Y3, Y2, Y3
+	VMULPD       constant30<>+0(SB), Y3, Y5
+	VADDPD       constant31<>+0(SB), Y5, Y5
+	VROUNDPD     $0x0b, Y5, Y5
+	VMULPD       constant32<>+0(SB), Y5, Y6
+	VSUBPD       Y6, Y3, Y7
+	VADDPD       Y6, Y3, Y3
+	VDIVPD       Y3, Y7, Y3
+	VMULPD       Y3, Y3, Y6
+	VMULPD       constant33<>+0(SB), Y6, Y7
+	VADDPD       constant34<>+0(SB), Y7, Y7
+	VMULPD       Y7, Y6, Y6
+	VADDPD       constant35<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y3, Y3
+	VMULPD       constant21<>+0(SB), Y4, Y4
+	VADDPD       constant2<>+0(SB), Y5, Y5
+	VMOVDQU      constant1<>+0(SB), Y6
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y5, Y5
+	VMOVDQU      constant5<>+0(SB), Y7
+	VGATHERQPD   Y7, (CX)(Y5*8), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VCMPPD       $0x0e, constant1<>+0(SB), Y2, Y4
+	VCMPPD       $0x01, constant37<>+0(SB), Y2, Y2
+	VPXOR        constant5<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPXOR        constant5<>+0(SB), Y4, Y3
+	VPOR         Y3, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VMULPD       constant18<>+0(SB), Y1, Y1
+	VADDPD       constant19<>+0(SB), Y1, Y2
+	VADDPD       constant20<>+0(SB), Y2, Y3
+	VSUBPD       Y3, Y1, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       constant21<>+0(SB), Y3, Y5
+	VADDPD       constant12<>+0(SB), Y5, Y5
+	VMULPD       constant22<>+0(SB), Y3, Y3
+	VADDPD       constant23<>+0(SB), Y3, Y3
+	VMULPD       constant24<>+0(SB), Y4, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y3, Y4, Y3
+	VADDPD       Y3, Y5, Y3
+	VPSRLQ       $0x06, Y2, Y4
+	VPADDQ       constant25<>+0(SB), Y4, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VPAND        constant11<>+0(SB), Y1, Y1
+	VCMPPD       $0x01, constant26<>+0(SB), Y1, Y1
+	VMOVDQU      constant1<>+0(SB), Y5
+	LEAQ         ·powersOfTwo+0(SB), CX
+	VPAND        constant3<>+0(SB), Y2, Y2
+	VMOVDQU      constant5<>+0(SB), Y6
+	VGATHERQPD   Y6, (CX)(Y2*8), Y5
+	VMULPD       Y4, Y5, Y2
+	VMULPD       Y2, Y3, Y2
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVDQU      X1, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step6
+	VZEROUPPER
+	RET
+
+shared5:
+	VPBROADCASTD (DI), X1
+
+step7:
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y3
+	VPSUBQ       constant28<>+0(SB), Y2, Y4
+	VPSRLQ       $0x20, Y4, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VSHUFPS      $0x88, X6, X5, X5
+	VPSRAD       $0x14, X5, X5
+	VCVTDQ2PD    X5, Y5
+	VPAND        constant29<>+0(SB), Y4, Y4
+	VPSUBQ       Y4, Y2, Y4
+	VMULPD       constant30<>+0(SB), Y4, Y6
+	VADDPD       constant31<>+0(SB), Y6, Y6
+	VROUNDPD     $0x0b, Y6, Y6
+	VMULPD       constant32<>+0(SB), Y6, Y7
+	VSUBPD       Y7, Y4, Y8
+	VADDPD       Y7, Y4, Y4
+	VDIVPD       Y4, Y8, Y4
+	VMULPD       Y4, Y4, Y7
+	VMULPD       constant33<>+0(SB), Y7, Y8
+	VADDPD       constant34<>+0(SB), Y8, Y8
+	VMULPD       Y8, Y7, Y7
+	VADDPD       constant35<>+0(SB), Y7, Y7
+	VMULPD       Y7, Y4, Y4
+	VMULPD       constant21<>+0(SB), Y5, Y5
+	VADDPD       constant2<>+0(SB), Y6, Y6
+	VMOVDQU      constant1<>+0(SB), Y7
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y6, Y6
+	VMOVDQU      constant5<>+0(SB), Y8
+	VGATHERQPD   Y8, (CX)(Y6*8), Y7
+	VADDPD       Y7, Y5, Y5
+	VADDPD       Y4, Y5, Y4
+	VCMPPD       $0x0e, constant1<>+0(SB), Y2, Y5
+	VCMPPD       $0x01, constant37<>+0(SB), Y2, Y2
+	VPXOR        constant5<>+0(SB), Y2, Y2
+	VPOR         Y2, Y4, Y2
+	VPXOR        constant5<>+0(SB), Y5, Y4
+	VPOR         Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VMULPD       constant18<>+0(SB), Y2, Y2
+	VADDPD       constant19<>+0(SB), Y2, Y3
+	VADDPD       constant20<>+0(SB), Y3, Y4
+	VSUBPD       Y4, Y2, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       constant21<>+0(SB), Y4, Y6
+	VADDPD       constant12<>+0(SB), Y6, Y6
+	VMULPD       constant22<>+0(SB), Y4, Y4
+	VADDPD       constant23<>+0(SB), Y4, Y4
+	VMULPD       constant24<>+0(SB), Y5, Y7
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y6, Y4
+	VPSRLQ       $0x06, Y3, Y5
+	VPADDQ       constant25<>+0(SB), Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VPAND        constant11<>+0(SB), Y2, Y2
+	VCMPPD       $0x01, constant26<>+0(SB), Y2, Y2
+	VMOVDQU      constant1<>+0(SB), Y6
+	LEAQ         ·powersOfTwo+0(SB), CX
+	VPAND        constant3<>+0(SB), Y3, Y3
+	VMOVDQU      constant5<>+0(SB), Y7
+	VGATHERQPD   Y7, (CX)(Y3*8), Y6
+	VMULPD       Y5, Y6, Y3
+	VMULPD       Y3, Y4, Y3
+	VPXOR        constant5<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVDQU      X2, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step7
+	VZEROUPPER
+	RET
+
+// func avxPowrF32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2
+TEXT ·avxPowrF32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVQ    b+16(FP), DI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+	TESTL   $0x00000200, CX
+	JZ      shared2
+
+step3:
+	VMOVDQU      (SI)(BX*4), X0
+	VMOVDQU      (DI)(BX*4), X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VPSUBQ       constant28<>+0(SB), Y0, Y2
+	VPSRLQ       $0x20, Y2, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VSHUFPS      $0x88, X4, X3, X3
+	VPSRAD       $0x14, X3, X3
+	VCVTDQ2PD    X3, Y3
+	VPAND        constant29<>+0(SB), Y2, Y2
+	VPSUBQ       Y2, Y0, Y2
+	VMULPD       constant30<>+0(SB), Y2, Y4
+	VADDPD       constant31<>+0(SB), Y4, Y4
+	VROUNDPD     $0x0b, Y4, Y4
+	VMULPD       constant32<>+0(SB), Y4, Y5
+	VSUBPD       Y5, Y2, Y6
+	VADDPD       Y5, Y2, Y2
+	VDIVPD       Y2, Y6, Y2
+	VMULPD       Y2, Y2, Y5
+	VMULPD       constant33<>+0(SB), Y5, Y6
+	VADDPD       constant34<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VADDPD       constant35<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y2, Y2
+	VMULPD       constant21<>+0(SB), Y3, Y3
+	VADDPD       constant2<>+0(SB), Y4, Y4
+	VMOVDQU      constant1<>+0(SB), Y5
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y4, Y4
+	VMOVDQU      constant5<>+0(SB), Y6
+	VGATHERQPD   Y6, (CX)(Y4*8), Y5
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y2, Y3, Y2
+	VCMPPD       $0x0e, constant1<>+0(SB), Y0, Y3
+	VCMPPD       $0x01, constant37<>+0(SB), Y0, Y0
+	VPXOR        constant5<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VPXOR        constant5<>+0(SB), Y3, Y2
+	VPOR         Y2, Y0, Y0
+	VMULPD       Y0, Y1, Y0
+	VMULPD       constant18<>+0(SB), Y0, Y0
+	VADDPD       constant19<>+0(SB), Y0, Y1
+	VADDPD       constant20<>+0(SB), Y1, Y2
+	VSUBPD       Y2, Y0, Y2
+	VMULPD       Y2, Y2, Y3
+	VMULPD       constant21<>+0(SB), Y2, Y4
+	VADDPD       constant12<>+0(SB), Y4, Y4
+	VMULPD       constant22<>+0(SB), Y2, Y2
+	VADDPD       constant23<>+0(SB), Y2, Y2
+	VMULPD       constant24<>+0(SB), Y3, Y5
+	VADDPD       Y5, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VADDPD       Y2, Y4, Y2
+	VPSRLQ       $0x06, Y1, Y3
+	VPADDQ       constant25<>+0(SB), Y3, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VPAND        constant11<>+0(SB), Y0, Y0
+	VCMPPD       $0x01, constant26<>+0(SB), Y0, Y0
+	VMOVDQU      constant1<>+0(SB), Y4
+	LEAQ         ·powersOfTwo+0(SB), CX
+	VPAND        constant3<>+0(SB), Y1, Y1
+	VMOVDQU      constant5<>+0(SB), Y5
+	VGATHERQPD   Y5, (CX)(Y1*8), Y4
+	VMULPD       Y3, Y4, Y1
+	VMULPD       Y1, Y2, Y1
+	VPXOR        constant5<>+0(SB), Y0, Y0
+	VPOR         Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step3
+	VZEROUPPER
+	RET
+
+shared2:
+	VPBROADCASTD (DI), X0
+
+step4:
+	VMOVDQU      (SI)(BX*4), X1
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y2
+	VPSUBQ       constant28<>+0(SB), Y1, Y3
+	VPSRLQ       $0x20, Y3, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VSHUFPS      $0x88, X5, X4, X4
+	VPSRAD       $0x14, X4, X4
+	VCVTDQ2PD    X4, Y4
+	VPAND        constant29<>+0(SB), Y3, Y3
+	VPSUBQ       Y3, Y1, Y3
+	VMULPD       constant30<>+0(SB), Y3, Y5
+	VADDPD       constant31<>+0(SB), Y5, Y5
+	VROUNDPD     $0x0b, Y5, Y5
+	VMULPD       constant32<>+0(SB), Y5, Y6
+	VSUBPD       Y6, Y3, Y7
+	VADDPD       Y6, Y3, Y3
+	VDIVPD       Y3, Y7, Y3
+	VMULPD       Y3, Y3, Y6
+	VMULPD       constant33<>+0(SB), Y6, Y7
+	VADDPD       constant34<>+0(SB), Y7, Y7
+	VMULPD       Y7, Y6, Y6
+	VADDPD       constant35<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y3, Y3
+	VMULPD       constant21<>+0(SB), Y4, Y4
+	VADDPD       constant2<>+0(SB), Y5, Y5
+	VMOVDQU      constant1<>+0(SB), Y6
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y5, Y5
+	VMOVDQU      constant5<>+0(SB), Y7
+	VGATHERQPD   Y7, (CX)(Y5*8), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VCMPPD       $0x0e, constant1<>+0(SB), Y1, Y4
+	VCMPPD       $0x01, constant37<>+0(SB), Y1, Y1
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y3, Y1
+	VPXOR        constant5<>+0(SB), Y4, Y3
+	VPOR         Y3, Y1, Y1
+	VMULPD       Y1, Y2, Y1
+	VMULPD       constant18<>+0(SB), Y1, Y1
+	VADDPD       constant19<>+0(SB), Y1, Y2
+	VADDPD       constant20<>+0(SB), Y2, Y3
+	VSUBPD       Y3, Y1, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       constant21<>+0(SB), Y3, Y5
+	VADDPD       constant12<>+0(SB), Y5, Y5
+	VMULPD       constant22<>+0(SB), Y3, Y3
+	VADDPD       constant23<>+0(SB), Y3, Y3
+	VMULPD       constant24<>+0(SB), Y4, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y3, Y4, Y3
+	VADDPD       Y3, Y5, Y3
+	VPSRLQ       $0x06, Y2, Y4
+	VPADDQ       constant25<>+0(SB), Y4, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VPAND        constant11<>+0(SB), Y1, Y1
+	VCMPPD       $0x01, constant26<>+0(SB), Y1, Y1
+	VMOVDQU      constant1<>+0(SB), Y5
+	LEAQ         ·powersOfTwo+0(SB), CX
+	VPAND        constant3<>+0(SB), Y2, Y2
+	VMOVDQU      constant5<>+0(SB), Y6
+	VGATHERQPD   Y6, (CX)(Y2*8), Y5
+	VMULPD       Y4, Y5, Y2
+	VMULPD       Y2, Y3, Y2
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVDQU      X1, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step4
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+	TESTL        $0x00000200, CX
+	JZ           shared5
+
+step6:
+	VMOVDQU      (DI)(BX*4), X1
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y1
+	VPSUBQ       constant28<>+0(SB), Y2, Y3
+	VPSRLQ       $0x20, Y3, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VSHUFPS      $0x88, X5, X4, X4
+	VPSRAD       $0x14, X4, X4
+	VCVTDQ2PD    X4, Y4
+	VPAND        constant29<>+0(SB), Y3, Y3
+	VPSUBQ       Y3, Y2, Y3
+	VMULPD       constant30<>+0(SB), Y3, Y5
+	VADDPD       constant31<>+0(SB), Y5, Y5
+	VROUNDPD     $0x0b, Y5, Y5
+	VMULPD       constant32<>+0(SB), Y5, Y6
+	VSUBPD       Y6, Y3, Y7
+	VADDPD       Y6, Y3, Y3
+	VDIVPD       Y3, Y7, Y3
+	VMULPD       Y3, Y3, Y6
+	VMULPD       constant33<>+0(SB), Y6, Y7
+	VADDPD       constant34<>+0(SB), Y7, Y7
+	VMULPD       Y7, Y6, Y6
+	VADDPD       constant35<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y3, Y3
+	VMULPD       constant21<>+0(SB), Y4, Y4
+	VADDPD       constant2<>+0(SB), Y5, Y5
+	VMOVDQU      constant1<>+0(SB), Y6
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y5, Y5
+	VMOVDQU      constant5<>+0(SB), Y7
+	VGATHERQPD   Y7, (CX)(Y5*8), Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y3, Y4, Y3
+	VCMPPD       $0x0e, constant1<>+0(SB), Y2, Y4
+	VCMPPD       $0x01, constant37<>+0(SB), Y2, Y2
+	VPXOR        constant5<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPXOR        constant5<>+0(SB), Y4, Y3
+	VPOR         Y3, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VMULPD       constant18<>+0(SB), Y1, Y1
+	VADDPD       constant19<>+0(SB), Y1, Y2
+	VADDPD       constant20<>+0(SB), Y2, Y3
+	VSUBPD       Y3, Y1, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       constant21<>+0(SB), Y3, Y5
+	VADDPD       constant12<>+0(SB), Y5, Y5
+	VMULPD       constant22<>+0(SB), Y3, Y3
+	VADDPD       constant23<>+0(SB), Y3, Y3
+	VMULPD       constant24<>+0(SB), Y4, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y3, Y4, Y3
+	VADDPD       Y3, Y5, Y3
+	VPSRLQ       $0x06, Y2, Y4
+	VPADDQ       constant25<>+0(SB), Y4, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VPAND        constant11<>+0(SB), Y1, Y1
+	VCMPPD       $0x01, constant26<>+0(SB), Y1, Y1
+	VMOVDQU      constant1<>+0(SB), Y5
+	LEAQ         ·powersOfTwo+0(SB), CX
+	VPAND        constant3<>+0(SB), Y2, Y2
+	VMOVDQU      constant5<>+0(SB), Y6
+	VGATHERQPD   Y6, (CX)(Y2*8), Y5
+	VMULPD       Y4, Y5, Y2
+	VMULPD       Y2, Y3, Y2
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVDQU      X1, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step6
+	VZEROUPPER
+	RET
+
+shared5:
+	VPBROADCASTD (DI), X1
+
+step7:
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y3
+	VPSUBQ       constant28<>+0(SB), Y2, Y4
+	VPSRLQ       $0x20, Y4, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VSHUFPS      $0x88, X6, X5, X5
+	VPSRAD       $0x14, X5, X5
+	VCVTDQ2PD    X5, Y5
+	VPAND        constant29<>+0(SB), Y4, Y4
+	VPSUBQ       Y4, Y2, Y4
+	VMULPD       constant30<>+0(SB), Y4, Y6
+	VADDPD       constant31<>+0(SB), Y6, Y6
+	VROUNDPD     $0x0b, Y6, Y6
+	VMULPD       constant32<>+0(SB), Y6, Y7
+	VSUBPD       Y7, Y4, Y8
+	VADDPD       Y7, Y4, Y4
+	VDIVPD       Y4, Y8, Y4
+	VMULPD       Y4, Y4, Y7
+	VMULPD       constant33<>+0(SB), Y7, Y8
+	VADDPD       constant34<>+0(SB), Y8, Y8
+	VMULPD       Y8, Y7, Y7
+	VADDPD       constant35<>+0(SB), Y7, Y7
+	VMULPD       Y7, Y4, Y4
+	VMULPD       constant21<>+0(SB), Y5, Y5
+	VADDPD       constant2<>+0(SB), Y6, Y6
+	VMOVDQU      constant1<>+0(SB), Y7
+	LEAQ         ·logarithms+0(SB), CX
+	VPAND        constant36<>+0(SB), Y6, Y6
+	VMOVDQU      constant5<>+0(SB), Y8
+	VGATHERQPD   Y8, (CX)(Y6*8), Y7
+	VADDPD       Y7, Y5, Y5
+	VADDPD       Y4, Y5, Y4
+	VCMPPD       $0x0e, constant1<>+0(SB), Y2, Y5
+	VCMPPD       $0x01, constant37<>+0(SB), Y2, Y2
+	VPXOR        constant5<>+0(SB), Y2, Y2
+	VPOR         Y2, Y4, Y2
+	VPXOR        constant5<>+0(SB), Y5, Y4
+	VPOR         Y4, Y2, Y2
+	VMULPD       Y2, Y3, Y2
+	VMULPD       constant18<>+0(SB), Y2, Y2
+	VADDPD       constant19<>+0(SB), Y2, Y3
+	VADDPD       constant20<>+0(SB), Y3, Y4
+	VSUBPD       Y4, Y2, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       constant21<>+0(SB), Y4, Y6
+	VADDPD       constant12<>+0(SB), Y6, Y6
+	VMULPD       constant22<>+0(SB), Y4, Y4
+	VADDPD       constant23<>+0(SB), Y4, Y4
+	VMULPD       constant24<>+0(SB), Y5, Y7
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y6, Y4
+	VPSRLQ       $0x06, Y3, Y5
+	VPADDQ       constant25<>+0(SB), Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VPAND        constant11<>+0(SB), Y2, Y2
+	VCMPPD       $0x01, constant26<>+0(SB), Y2, Y2
+	VMOVDQU      constant1<>+0(SB), Y6
+	LEAQ         ·powersOfTwo+0(SB), CX
+	VPAND        constant3<>+0(SB), Y3, Y3
+	VMOVDQU      constant5<>+0(SB), Y7
+	VGATHERQPD   Y7, (CX)(Y3*8), Y6
+	VMULPD       Y5, Y6, Y3
+	VMULPD       Y3, Y4, Y3
+	VPXOR        constant5<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVDQU      X2, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step7
+	VZEROUPPER
+	RET
+
+// func avxSinF32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avxSinF32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+
+step2:
+	VMOVDQU      (SI)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VPAND        constant11<>+0(SB), Y0, Y1
+	VCMPPD       $0x0e, constant1<>+0(SB), Y1, Y1
+	VMULPD       constant39<>+0(SB), Y0, Y2
+	VADDPD       constant1<>+0(SB), Y2, Y2
+	VADDPD       constant40<>+0(SB), Y2, Y2
+	VADDPD       constant41<>+0(SB), Y2, Y3
+	VADDPD       constant4<>+0(SB), Y3, Y3
+	VMOVDQU      Y0, Y4
+	VFNMADD231PD constant42<>+0(SB), Y3, Y4
+	VMULPD       constant43<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       constant44<>+0(SB), Y4, Y6
+	VADDPD       constant12<>+0(SB), Y6, Y6
+	VMULPD       constant45<>+0(SB), Y4, Y7
+	VADDPD       constant46<>+0(SB), Y7, Y7
+	VMULPD       Y7, Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       constant47<>+0(SB), Y4, Y7
+	VADDPD       constant48<>+0(SB), Y7, Y7
+	VMULPD       constant49<>+0(SB), Y4, Y4
+	VADDPD       constant50<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y7, Y4
+	VMULPD       Y5, Y5, Y5
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y6, Y4
+	VMULPD       Y4, Y3, Y3
+	VPAND        constant11<>+0(SB), Y0, Y0
+	VCMPPD       $0x01, constant51<>+0(SB), Y0, Y0
+	VPSLLQ       $0x3f, Y2, Y2
+	VPXOR        Y2, Y3, Y2
+	VPXOR        constant5<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step2
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+
+step3:
+	VCVTPS2PD    X0, Y1
+	VPAND        constant11<>+0(SB), Y1, Y2
+	VCMPPD       $0x0e, constant1<>+0(SB), Y2, Y2
+	VMULPD       constant39<>+0(SB), Y1, Y3
+	VADDPD       constant1<>+0(SB), Y3, Y3
+	VADDPD       constant40<>+0(SB), Y3, Y3
+	VADDPD       constant41<>+0(SB), Y3, Y4
+	VADDPD       constant4<>+0(SB), Y4, Y4
+	VMOVDQU      Y1, Y5
+	VFNMADD231PD constant42<>+0(SB), Y4, Y5
+	VMULPD       constant43<>+0(SB), Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       constant44<>+0(SB), Y5, Y7
+	VADDPD       constant12<>+0(SB), Y7, Y7
+	VMULPD       constant45<>+0(SB), Y5, Y8
+	VADDPD       constant46<>+0(SB), Y8, Y8
+	VMULPD       Y8, Y6, Y8
+	VADDPD       Y8, Y7, Y7
+	VMULPD       constant47<>+0(SB), Y5, Y8
+	VADDPD       constant48<>+0(SB), Y8, Y8
+	VMULPD       constant49<>+0(SB), Y5, Y5
+	VADDPD       constant50<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y5, Y8, Y5
+	VMULPD       Y6, Y6, Y6
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y5, Y7, Y5
+	VMULPD       Y5, Y4, Y4
+	VPAND        constant11<>+0(SB), Y1, Y1
+	VCMPPD       $0x01, constant51<>+0(SB), Y1, Y1
+	VPSLLQ       $0x3f, Y3, Y3
+	VPXOR        Y3, Y4, Y3
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y3, Y1
+	VPXOR        constant5<>+0(SB), Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVDQU      X1, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step3
+	VZEROUPPER
+	RET
+
+DATA constant39<>+0(SB)/8, $0x3fd45f306dc9c883
+DATA constant39<>+8(SB)/8, $0x3fd45f306dc9c883
+DATA constant39<>+16(SB)/8, $0x3fd45f306dc9c883
+DATA constant39<>+24(SB)/8, $0x3fd45f306dc9c883
+GLOBL constant39<>(SB), RODATA|NOPTR, $32
+
+DATA constant40<>+0(SB)/8, $0x4338000000000000
+DATA constant40<>+8(SB)/8, $0x4338000000000000
+DATA constant40<>+16(SB)/8, $0x4338000000000000
+DATA constant40<>+24(SB)/8, $0x4338000000000000
+GLOBL constant40<>(SB), RODATA|NOPTR, $32
+
+DATA constant41<>+0(SB)/8, $0xc338000000000000
+DATA constant41<>+8(SB)/8, $0xc338000000000000
+DATA constant41<>+16(SB)/8, $0xc338000000000000
+DATA constant41<>+24(SB)/8, $0xc338000000000000
+GLOBL constant41<>(SB), RODATA|NOPTR, $32
+
+DATA constant42<>+0(SB)/8, $0x400921fb54442d18
+DATA constant42<>+8(SB)/8, $0x400921fb54442d18
+DATA constant42<>+16(SB)/8, $0x400921fb54442d18
+DATA constant42<>+24(SB)/8, $0x400921fb54442d18
+GLOBL constant42<>(SB), RODATA|NOPTR, $32
+
+DATA constant43<>+0(SB)/8, $0x3ca1a62633145c07
+DATA constant43<>+8(SB)/8, $0x3ca1a62633145c07
+DATA constant43<>+16(SB)/8, $0x3ca1a62633145c07
+DATA constant43<>+24(SB)/8, $0x3ca1a62633145c07
+GLOBL constant43<>(SB), RODATA|NOPTR, $32
+
+DATA constant44<>+0(SB)/8, $0xbfc5555555555555
+DATA constant44<>+8(SB)/8, $0xbfc5555555555555
+DATA constant44<>+16(SB)/8, $0xbfc5555555555555
+DATA constant44<>+24(SB)/8, $0xbfc5555555555555
+GLOBL constant44<>(SB), RODATA|NOPTR, $32
+
+DATA constant45<>+0(SB)/8, $0xbf2a01a01a01a01a
+DATA constant45<>+8(SB)/8, $0xbf2a01a01a01a01a
+DATA constant45<>+16(SB)/8, $0xbf2a01a01a01a01a
+DATA constant45<>+24(SB)/8, $0xbf2a01a01a01a01a
+GLOBL constant45<>(SB), RODATA|NOPTR, $32
+
+DATA constant46<>+0(SB)/8, $0x3f81111111111111
+DATA constant46<>+8(SB)/8, $0x3f81111111111111
+DATA constant46<>+16(SB)/8, $0x3f81111111111111
+DATA constant46<>+24(SB)/8, $0x3f81111111111111
+GLOBL constant46<>(SB), RODATA|NOPTR, $32
+
+DATA constant47<>+0(SB)/8, $0xbe5ae64567f544e4
+DATA constant47<>+8(SB)/8, $0xbe5ae64567f544e4
+DATA constant47<>+16(SB)/8, $0xbe5ae64567f544e4
+DATA constant47<>+24(SB)/8, $0xbe5ae64567f544e4
+GLOBL constant47<>(SB), RODATA|NOPTR, $32
+
+DATA constant48<>+0(SB)/8, $0x3ec71de3a556c734
+DATA constant48<>+8(SB)/8, $0x3ec71de3a556c734
+DATA constant48<>+16(SB)/8, $0x3ec71de3a556c734
+DATA constant48<>+24(SB)/8, $0x3ec71de3a556c734
+GLOBL constant48<>(SB), RODATA|NOPTR, $32
+
+DATA constant49<>+0(SB)/8, $0xbd6ae7f3e733b81f
+DATA constant49<>+8(SB)/8, $0xbd6ae7f3e733b81f
+DATA constant49<>+16(SB)/8, $0xbd6ae7f3e733b81f
+DATA constant49<>+24(SB)/8, $0xbd6ae7f3e733b81f
+GLOBL constant49<>(SB), RODATA|NOPTR, $32
+
+DATA constant50<>+0(SB)/8, $0x3de6124613a86d09
+DATA constant50<>+8(SB)/8, $0x3de6124613a86d09
+DATA constant50<>+16(SB)/8, $0x3de6124613a86d09
+DATA constant50<>+24(SB)/8, $0x3de6124613a86d09
+GLOBL constant50<>(SB), RODATA|NOPTR, $32
+
+DATA constant51<>+0(SB)/8, $0x41b0000000000000
+DATA constant51<>+8(SB)/8, $0x41b0000000000000
+DATA constant51<>+16(SB)/8, $0x41b0000000000000
+DATA constant51<>+24(SB)/8, $0x41b0000000000000
+GLOBL constant51<>(SB), RODATA|NOPTR, $32
+
+// func avxCosF32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avxCosF32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+
+step2:
+	VMOVDQU      (SI)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VMULPD       constant39<>+0(SB), Y0, Y1
+	VADDPD       constant31<>+0(SB), Y1, Y1
+	VADDPD       constant40<>+0(SB), Y1, Y1
+	VADDPD       constant41<>+0(SB), Y1, Y2
+	VADDPD       constant52<>+0(SB), Y2, Y2
+	VMOVDQU      Y0, Y3
+	VFNMADD231PD constant42<>+0(SB), Y2, Y3
+	VMULPD       constant43<>+0(SB), Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       constant44<>+0(SB), Y3, Y5
+	VADDPD       constant12<>+0(SB), Y5, Y5
+	VMULPD       constant45<>+0(SB), Y3, Y6
+	VADDPD       constant46<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y4, Y6
+	VADDPD       Y6, Y5, Y5
+	VMULPD       constant47<>+0(SB), Y3, Y6
+	VADDPD       constant48<>+0(SB), Y6, Y6
+	VMULPD       constant49<>+0(SB), Y3, Y3
+	VADDPD       constant50<>+0(SB), Y3, Y3
+	VMULPD       Y3, Y4, Y3
+	VADDPD       Y3, Y6, Y3
+	VMULPD       Y4, Y4, Y4
+	VMULPD       Y3, Y4, Y3
+	VADDPD       Y3, Y5, Y3
+	VMULPD       Y3, Y2, Y2
+	VPAND        constant11<>+0(SB), Y0, Y0
+	VCMPPD       $0x01, constant51<>+0(SB), Y0, Y0
+	VPSLLQ       $0x3f, Y1, Y1
+	VPXOR        Y1, Y2, Y1
+	VPXOR        constant5<>+0(SB), Y0, Y0
+	VPOR         Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step2
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+
+step3:
+	VCVTPS2PD    X0, Y1
+	VMULPD       constant39<>+0(SB), Y1, Y2
+	VADDPD       constant31<>+0(SB), Y2, Y2
+	VADDPD       constant40<>+0(SB), Y2, Y2
+	VADDPD       constant41<>+0(SB), Y2, Y3
+	VADDPD       constant52<>+0(SB), Y3, Y3
+	VMOVDQU      Y1, Y4
+	VFNMADD231PD constant42<>+0(SB), Y3, Y4
+	VMULPD       constant43<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       constant44<>+0(SB), Y4, Y6
+	VADDPD       constant12<>+0(SB), Y6, Y6
+	VMULPD       constant45<>+0(SB), Y4, Y7
+	VADDPD       constant46<>+0(SB), Y7, Y7
+	VMULPD       Y7, Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       constant47<>+0(SB), Y4, Y7
+	VADDPD       constant48<>+0(SB), Y7, Y7
+	VMULPD       constant49<>+0(SB), Y4, Y4
+	VADDPD       constant50<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y7, Y4
+	VMULPD       Y5, Y5, Y5
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y6, Y4
+	VMULPD       Y4, Y3, Y3
+	VPAND        constant11<>+0(SB), Y1, Y1
+	VCMPPD       $0x01, constant51<>+0(SB), Y1, Y1
+	VPSLLQ       $0x3f, Y2, Y2
+	VPXOR        Y2, Y3, Y2
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVDQU      X1, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step3
+	VZEROUPPER
+	RET
+
+DATA constant52<>+0(SB)/8, $0xbfe0000000000000
+DATA constant52<>+8(SB)/8, $0xbfe0000000000000
+DATA constant52<>+16(SB)/8, $0xbfe0000000000000
+DATA constant52<>+24(SB)/8, $0xbfe0000000000000
+GLOBL constant52<>(SB), RODATA|NOPTR, $32
+
+// func avxTanF32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avxTanF32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+
+step2:
+	VMOVDQU      (SI)(BX*4), X0
+	VCVTPS2PD    X0, Y0
+	VPAND        constant11<>+0(SB), Y0, Y1
+	VCMPPD       $0x0e, constant1<>+0(SB), Y1, Y1
+	VMULPD       constant39<>+0(SB), Y0, Y2
+	VADDPD       constant1<>+0(SB), Y2, Y2
+	VADDPD       constant40<>+0(SB), Y2, Y2
+	VADDPD       constant41<>+0(SB), Y2, Y3
+	VADDPD       constant4<>+0(SB), Y3, Y3
+	VMOVDQU      Y0, Y4
+	VFNMADD231PD constant42<>+0(SB), Y3, Y4
+	VMULPD       constant43<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       constant44<>+0(SB), Y4, Y6
+	VADDPD       constant12<>+0(SB), Y6, Y6
+	VMULPD       constant45<>+0(SB), Y4, Y7
+	VADDPD       constant46<>+0(SB), Y7, Y7
+	VMULPD       Y7, Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       constant47<>+0(SB), Y4, Y7
+	VADDPD       constant48<>+0(SB), Y7, Y7
+	VMULPD       constant49<>+0(SB), Y4, Y4
+	VADDPD       constant50<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y7, Y4
+	VMULPD       Y5, Y5, Y5
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y6, Y4
+	VMULPD       Y4, Y3, Y3
+	VPAND        constant11<>+0(SB), Y0, Y4
+	VCMPPD       $0x01, constant51<>+0(SB), Y4, Y4
+	VPSLLQ       $0x3f, Y2, Y2
+	VPXOR        Y2, Y3, Y2
+	VPXOR        constant5<>+0(SB), Y4, Y3
+	VPOR         Y3, Y2, Y2
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y2, Y1
+	VMULPD       constant39<>+0(SB), Y0, Y2
+	VADDPD       constant31<>+0(SB), Y2, Y2
+	VADDPD       constant40<>+0(SB), Y2, Y2
+	VADDPD       constant41<>+0(SB), Y2, Y3
+	VADDPD       constant52<>+0(SB), Y3, Y3
+	VMOVDQU      Y0, Y4
+	VFNMADD231PD constant42<>+0(SB), Y3, Y4
+	VMULPD       constant43<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       constant44<>+0(SB), Y4, Y6
+	VADDPD       constant12<>+0(SB), Y6, Y6
+	VMULPD       constant45<>+0(SB), Y4, Y7
+	VADDPD       constant46<>+0(SB), Y7, Y7
+	VMULPD       Y7, Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       constant47<>+0(SB), Y4, Y7
+	VADDPD       constant48<>+0(SB), Y7, Y7
+	VMULPD       constant49<>+0(SB), Y4, Y4
+	VADDPD       constant50<>+0(SB), Y4, Y4
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y7, Y4
+	VMULPD       Y5, Y5, Y5
+	VMULPD       Y4, Y5, Y4
+	VADDPD       Y4, Y6, Y4
+	VMULPD       Y4, Y3, Y3
+	VPAND        constant11<>+0(SB), Y0, Y0
+	VCMPPD       $0x01, constant51<>+0(SB), Y0, Y0
+	VPSLLQ       $0x3f, Y2, Y2
+	VPXOR        Y2, Y3, Y2
+	VPXOR        constant5<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VDIVPD       Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step2
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+
+step3:
+	VCVTPS2PD    X0, Y1
+	VPAND        constant11<>+0(SB), Y1, Y2
+	VCMPPD       $0x0e, constant1<>+0(SB), Y2, Y2
+	VMULPD       constant39<>+0(SB), Y1, Y3
+	VADDPD       constant1<>+0(SB), Y3, Y3
+	VADDPD       constant40<>+0(SB), Y3, Y3
+	VADDPD       constant41<>+0(SB), Y3, Y4
+	VADDPD       constant4<>+0(SB), Y4, Y4
+	VMOVDQU      Y1, Y5
+	VFNMADD231PD constant42<>+0(SB), Y4, Y5
+	VMULPD       constant43<>+0(SB), Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       constant44<>+0(SB), Y5, Y7
+	VADDPD       constant12<>+0(SB), Y7, Y7
+	VMULPD       constant45<>+0(SB), Y5, Y8
+	VADDPD       constant46<>+0(SB), Y8, Y8
+	VMULPD       Y8, Y6, Y8
+	VADDPD       Y8, Y7, Y7
+	VMULPD       constant47<>+0(SB), Y5, Y8
+	VADDPD       constant48<>+0(SB), Y8, Y8
+	VMULPD       constant49<>+0(SB), Y5, Y5
+	VADDPD       constant50<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y5, Y8, Y5
+	VMULPD       Y6, Y6, Y6
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y5, Y7, Y5
+	VMULPD       Y5, Y4, Y4
+	VPAND        constant11<>+0(SB), Y1, Y5
+	VCMPPD       $0x01, constant51<>+0(SB), Y5, Y5
+	VPSLLQ       $0x3f, Y3, Y3
+	VPXOR        Y3, Y4, Y3
+	VPXOR        constant5<>+0(SB), Y5, Y4
+	VPOR         Y4, Y3, Y3
+	VPXOR        constant5<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VMULPD       constant39<>+0(SB), Y1, Y3
+	VADDPD       constant31<>+0(SB), Y3, Y3
+	VADDPD       constant40<>+0(SB), Y3, Y3
+	VADDPD       constant41<>+0(SB), Y3, Y4
+	VADDPD       constant52<>+0(SB), Y4, Y4
+	VMOVDQU      Y1, Y5
+	VFNMADD231PD constant42<>+0(SB), Y4, Y5
+	VMULPD       constant43<>+0(SB), Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       constant44<>+0(SB), Y5, Y7
+	VADDPD       constant12<>+0(SB), Y7, Y7
+	VMULPD       constant45<>+0(SB), Y5, Y8
+	VADDPD       constant46<>+0(SB), Y8, Y8
+	VMULPD       Y8, Y6, Y8
+	VADDPD       Y8, Y7, Y7
+	VMULPD       constant47<>+0(SB), Y5, Y8
+	VADDPD       constant48<>+0(SB), Y8, Y8
+	VMULPD       constant49<>+0(SB), Y5, Y5
+	VADDPD       constant50<>+0(SB), Y5, Y5
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y5, Y8, Y5
+	VMULPD       Y6, Y6, Y6
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y5, Y7, Y5
+	VMULPD       Y5, Y4, Y4
+	VPAND        constant11<>+0(SB), Y1, Y1
+	VCMPPD       $0x01, constant51<>+0(SB), Y1, Y1
+	VPSLLQ       $0x3f, Y3, Y3
+	VPXOR        Y3, Y4, Y3
+	VPXOR        constant5<>+0(SB), Y1, Y1
+	VPOR         Y1, Y3, Y1
+	VDIVPD       Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVDQU      X1, (AX)(BX*4)
+	ADDQ         $0x04, BX
+	CMPQ         BX, DX
+	JB           step3
+	VZEROUPPER
+	RET
+
+// func avxTanhF32(dst uintptr, a uintptr, b uintptr, c uintptr, shape uint)
+// Requires: AVX, AVX2
+TEXT ·avxTanhF32(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    shape+32(FP), CX
+	MOVQ    a+8(FP), SI
+	MOVBLZX CL, DX
+	XORL    BX, BX
+	TESTL   $0x00000100, CX
+	JZ      shared1
+
+step2:
+	VMOVDQU    (SI)(BX*4), X0
+	VCVTPS2PD  X0, Y0
+	VMULPD     constant35<>+0(SB), Y0, Y1
+	VMULPD     constant18<>+0(SB), Y1, Y1
+	VADDPD     constant19<>+0(SB), Y1, Y2
+	VADDPD     constant20<>+0(SB), Y2, Y3
+	VSUBPD     Y3, Y1, Y3
+	VMULPD     Y3, Y3, Y4
+	VMULPD     constant21<>+0(SB), Y3, Y5
+	VADDPD     constant12<>+0(SB), Y5, Y5
+	VMULPD     constant22<>+0(SB), Y3, Y3
+	VADDPD     constant23<>+0(SB), Y3, Y3
+	VMULPD     constant24<>+0(SB), Y4, Y6
+	VADDPD     Y6, Y3, Y3
+	VMULPD     Y3, Y4, Y3
+	VADDPD     Y3, Y5, Y3
+	VPSRLQ     $0x06, Y2, Y4
+	VPADDQ     constant25<>+0(SB), Y4, Y4
+	VPSLLQ     $0x34, Y4, Y4
+	VPAND      constant11<>+0(SB), Y1, Y1
+	VCMPPD     $0x01, constant26<>+0(SB), Y1, Y1
+	VMOVDQU    constant1<>+0(SB), Y5
+	LEAQ       ·powersOfTwo+0(SB), CX
+	VPAND      constant3<>+0(SB), Y2, Y2
+	VMOVDQU    constant5<>+0(SB), Y6
+	VGATHERQPD Y6, (CX)(Y2*8), Y5
+	VMULPD     Y4, Y5, Y2
+	VMULPD     Y2, Y3, Y2
+	VPXOR      constant5<>+0(SB), Y1, Y1
+	VPOR       Y1, Y2, Y1
+	VPAND      constant11<>+0(SB), Y0, Y0
+	VCMPPD     $0x0e, constant53<>+0(SB), Y0, Y2
+	VCMPPD     $0x01, constant54<>+0(SB), Y0, Y0
+	VADDPD     constant55<>+0(SB), Y1, Y3
+	VADDPD     constant12<>+0(SB), Y1, Y1
+	VDIVPD     Y1, Y3, Y1
+	VPXOR      constant5<>+0(SB), Y0, Y0
+	VPOR       Y0, Y1, Y0
+	VPXOR      constant5<>+0(SB), Y2, Y1
+	VPOR       Y1, Y0, Y0
+	VCVTPD2PSY Y0, X0
+	VMOVDQU    X0, (AX)(BX*4)
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JB         step2
+	VZEROUPPER
+	RET
+
+shared1:
+	VPBROADCASTD (SI), X0
+
+step3:
+	VCVTPS2PD  X0, Y1
+	VMULPD     constant35<>+0(SB), Y1, Y2
+	VMULPD     constant18<>+0(SB), Y2, Y2
+	VADDPD     constant19<>+0(SB), Y2, Y3
+	VADDPD     constant20<>+0(SB), Y3, Y4
+	VSUBPD     Y4, Y2, Y4
+	VMULPD     Y4, Y4, Y5
+	VMULPD     constant21<>+0(SB), Y4, Y6
+	VADDPD     constant12<>+0(SB), Y6, Y6
+	VMULPD     constant22<>+0(SB), Y4, Y4
+	VADDPD     constant23<>+0(SB), Y4, Y4
+	VMULPD     constant24<>+0(SB), Y5, Y7
+	VADDPD     Y7, Y4, Y4
+	VMULPD     Y4, Y5, Y4
+	VADDPD     Y4, Y6, Y4
+	VPSRLQ     $0x06, Y3, Y5
+	VPADDQ     constant25<>+0(SB), Y5, Y5
+	VPSLLQ     $0x34, Y5, Y5
+	VPAND      constant11<>+0(SB), Y2, Y2
+	VCMPPD     $0x01, constant26<>+0(SB), Y2, Y2
+	VMOVDQU    constant1<>+0(SB), Y6
+	LEAQ       ·powersOfTwo+0(SB), CX
+	VPAND      constant3<>+0(SB), Y3, Y3
+	VMOVDQU    constant5<>+0(SB), Y7
+	VGATHERQPD Y7, (CX)(Y3*8), Y6
+	VMULPD     Y5, Y6, Y3
+	VMULPD     Y3, Y4, Y3
+	VPXOR      constant5<>+0(SB), Y2, Y2
+	VPOR       Y2, Y3, Y2
+	VPAND      constant11<>+0(SB), Y1, Y1
+	VCMPPD     $0x0e, constant53<>+0(SB), Y1, Y3
+	VCMPPD     $0x01, constant54<>+0(SB), Y1, Y1
+	VADDPD     constant55<>+0(SB), Y2, Y4
+	VADDPD     constant12<>+0(SB), Y2, Y2
+	VDIVPD     Y2, Y4, Y2
+	VPXOR      constant5<>+0(SB), Y1, Y1
+	VPOR       Y1, Y2, Y1
+	VPXOR      constant5<>+0(SB), Y3, Y2
+	VPOR       Y2, Y1, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVDQU    X1, (AX)(BX*4)
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JB         step3
+	VZEROUPPER
+	RET
+
+DATA constant53<>+0(SB)/8, $0x3f90000000000000
+DATA constant53<>+8(SB)/8, $0x3f90000000000000
+DATA constant53<>+16(SB)/8, $0x3f90000000000000
+DATA constant53<>+24(SB)/8, $0x3f90000000000000
+GLOBL constant53<>(SB), RODATA|NOPTR, $32
+
+DATA constant54<>+0(SB)/8, $0x4030000000000000
+DATA constant54<>+8(SB)/8, $0x4030000000000000
+DATA constant54<>+16(SB)/8, $0x4030000000000000
+DATA constant54<>+24(SB)/8, $0x4030000000000000
+GLOBL constant54<>(SB), RODATA|NOPTR, $32
+
+DATA constant55<>+0(SB)/8, $0xbff0000000000000
+DATA constant55<>+8(SB)/8, $0xbff0000000000000
+DATA constant55<>+16(SB)/8, $0xbff0000000000000
+DATA constant55<>+24(SB)/8, $0xbff0000000000000
+GLOBL constant55<>(SB), RODATA|NOPTR, $32
+
 // func avxDifferI32(v uintptr, deltas uintptr, first uint64, n int) uint64
 // Requires: AVX, AVX2
 TEXT ·avxDifferI32(SB), NOSPLIT, $0-40

@@ -6,6 +6,7 @@ package lanes
 //go:generate go run -C gen . -out ../avx2_amd64.s -go ../avx2_amd64.go
 
 import (
+	"strings"
 	"unsafe"
 
 	"clsim/internal/opencl/ir"
@@ -44,6 +45,12 @@ func For(op ir.Op, result, arg ir.Type) Func {
 		return f
 	}
 	return plain(s)
+}
+
+// Math returns the loop of a math built-in on floats, or nil. Each lane gets the bits that the
+// built-in gives, or a NaN if it is one of the rare ones that the loop leaves to its caller.
+func Math(name string) Func {
+	return vectorMath(strings.TrimPrefix(strings.TrimPrefix(name, "native_"), "half_"))
 }
 
 // Differ32 returns the mask of the first n lanes where v[i] != first + deltas[i], all uint32.

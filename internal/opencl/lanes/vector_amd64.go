@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
+
+	"clsim/internal/opencl/builtin/libm"
 )
 
 func hasVectors() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
@@ -14,6 +16,16 @@ func hasVectors() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
 func vector(s signature) Func {
 	if hasVectors() {
 		return avx2(s)
+	}
+	return nil
+}
+
+// The assembly reads these.
+var powersOfTwo, logarithms = libm.Tables32() //nolint:unused
+
+func vectorMath(name string) Func {
+	if hasVectors() {
+		return avx2Math(name)
 	}
 	return nil
 }

@@ -4,6 +4,18 @@ import "math"
 
 // The functions here are for arguments and results that are floats. They are good to about 36 bits,
 // which leaves a result just over half a unit in the last place off, and take a few nanoseconds.
+// Package lanes repeats their arithmetic step for step.
+
+// Tables32 gives the tables of Exp2For32 and Log32, by step, to their twins in assembly.
+func Tables32() (powers [expSteps]float64, logs [2 * logSteps]float64) {
+	for i, p := range powersOfTwo {
+		powers[i] = p.hi
+	}
+	for i, l := range logarithms {
+		logs[firstLogStep+i] = l.hi
+	}
+	return powers, logs
+}
 
 // Exp2For32 is Exp2 for floats.
 func Exp2For32(x float64) float64 {

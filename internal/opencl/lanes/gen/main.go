@@ -7,6 +7,7 @@ import (
 	"go/format"
 	"log"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/mmcloughlin/avo/attr"
@@ -19,7 +20,7 @@ func main() {
 	path := flag.String("go", "", "the Go file for the loops' declarations and their table")
 	build.ConstraintExpr(constraint)
 	loops := allLoops()
-	for _, l := range loops {
+	for _, l := range slices.Concat(loops, mathLoops()) {
 		l.emit()
 	}
 	emitDiffer(i32)
@@ -46,6 +47,10 @@ func writeGo(path string, loops []loop) error {
 	text.WriteString("import (\n\"unsafe\"\n\n\"clsim/internal/opencl/ir\"\n)\n\nfunc avx2(s signature) Func {\nswitch s {\n")
 	for _, l := range loops {
 		fmt.Fprintf(&text, "case signature{ir.Op%s, ir.%s, ir.%s}:\nreturn %s\n", l.op, l.result.name, l.arg.name, l.name())
+	}
+	text.WriteString("}\nreturn nil\n}\n\nfunc avx2Math(name string) Func {\nswitch name {\n")
+	for _, l := range mathLoops() {
+		fmt.Fprintf(&text, "case %q:\nreturn %s\n", strings.ToLower(l.op), l.name())
 	}
 	text.WriteString("}\nreturn nil\n}\n\n" + declarations.String())
 	source, err := format.Source([]byte(text.String()))

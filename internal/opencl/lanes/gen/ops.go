@@ -18,6 +18,7 @@ const (
 	_
 	_
 	ordered
+	greater operand.U8 = 14
 )
 
 // The modes of VROUNDPS and VROUNDPD.
