@@ -2,6 +2,7 @@ package pipes
 
 import (
 	"math"
+	"slices"
 
 	"clsim/internal/opencl/ir"
 )
@@ -66,12 +67,14 @@ func (o *order) claimEach(e *End, c *Call) {
 	}
 }
 
+var failures = slices.Repeat([]uint64{statusFailed}, 64)
+
 func (o *order) claimTogether(e *End, c *Call) {
 	n, size := o.fitting(c), int(o.store.packetBytes)
 	c.claim.lanes, c.Failed = n, c.Lanes-n
 	clear(c.Results[:n])
-	for lane := n; lane < c.Lanes; lane++ {
-		c.Results[lane] = statusFailed
+	for rest := c.Results[n:c.Lanes]; len(rest) > 0; {
+		rest = rest[copy(rest, failures):]
 	}
 	if n > 0 {
 		o.move(e, c.direction(), o.reserve(e, c, uint64(n)).first, c.Packets[:n*size])

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -97,12 +98,28 @@ func (d *decoder) add(in instr) {
 			if len(d.open.Accesses) == maxSegmentAccesses {
 				d.close(Continue, instr{}, false)
 			}
-			in.mem.slot = len(d.open.Accesses)
+			in.mem.slot, in.mem.leader = len(d.open.Accesses), d.leaderOf(v)
 			d.open.Accesses = append(d.open.Accesses, v)
 		}
 		d.open.Values = append(d.open.Values, v)
 		d.open.code = append(d.open.code, in)
 	}
+}
+
+// leaderOf looks among the open segment's latest operations.
+func (d *decoder) leaderOf(v *ir.Value) *memoryOp {
+	const window = 32
+	mine, _, _ := addressOf(v)
+	for _, in := range slices.Backward(d.open.code[max(len(d.open.code)-window, 0):]) {
+		if in.op != opLoad && in.op != opStore {
+			continue
+		}
+		its, _, _ := addressOf(in.value)
+		if its.offset = mine.offset; its == mine && in.mem.size == v.Mem.Size() {
+			return cmp.Or(in.mem.leader, in.mem)
+		}
+	}
+	return nil
 }
 
 // addPipe spells a work-group's call as vendors' libraries do: the first work-item makes it.

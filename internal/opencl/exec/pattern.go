@@ -38,8 +38,9 @@ const reach = 1 << 29
 // lanes are too far apart to have one.
 func (w *Wave) patternOf(in *instr) *pattern {
 	f, m, width := w.frame, in.mem, w.launch.program.width
-	if m.pattern == nil {
-		m.pattern = new(pattern)
+	slot := &m.patterns[mix(0, w.mask)>>61]
+	if *slot == nil {
+		*slot = new(pattern)
 	}
 	base, index := f.cell(in.a), f.cell(in.b)
 	values, wide, scale := f.at(base.at), true, int64(1)
@@ -50,7 +51,7 @@ func (w *Wave) patternOf(in *instr) *pattern {
 		values = unsafe.Pointer(&w.launch.scratch.lanes)
 		w.pointers(in, values)
 	}
-	p := m.pattern
+	p := *slot
 	if p.mask == w.mask && p.wide == wide && p.scale == scale && p.holds(values, m.signed, width) {
 		if !p.known {
 			p.findOctets()
@@ -128,11 +129,6 @@ func (p *pattern) findRuns(size int32) {
 	p.dense = adjacent && p.mask&(p.mask+1) == 0
 }
 
-// within reports whether every lane's bytes are inside an object, given the first lane's offset.
-func (p *pattern) within(o *object, offset int64, size int) bool {
-	return offset+p.low*p.scale >= 0 && offset+p.high*p.scale+int64(size) <= o.size
-}
-
 // uniform reports whether all lanes have one address.
 func (p *pattern) uniform() bool { return p.low == p.high }
 
@@ -158,16 +154,13 @@ func (p *pattern) blocks(out []uint64, address uint64, c *coalescer) []uint64 {
 	return out
 }
 
-// bankPasses counts conflicts when the first lane is at the given offset in local memory.
+// countPasses counts conflicts when the first lane is at the given offset in local memory.
 // Moving all lanes by whole words only renames the banks.
-func (p *pattern) bankPasses(address uint64, l *Launch) passes {
-	if inWord := int64(address % wordBytes); p.passesFor != inWord {
-		words := l.scratch.words[:0]
-		for _, r := range p.runs {
-			words = appendWords(words, address+uint64(int64(r.offset)), uint64(r.size))
-		}
-		l.scratch.words = words
-		p.passes, p.passesFor = l.scratch.banks.count(words, l.program.banks, true), inWord
+func (p *pattern) countPasses(address uint64, l *Launch) {
+	words := l.scratch.words[:0]
+	for _, r := range p.runs {
+		words = appendWords(words, address+uint64(int64(r.offset)), uint64(r.size))
 	}
-	return p.passes
+	l.scratch.words = words
+	p.passes, p.passesFor = l.scratch.banks.count(words, l.program.banks, true), int64(address%wordBytes)
 }

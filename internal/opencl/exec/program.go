@@ -109,8 +109,11 @@ type memoryOp struct {
 	results       []reg // the zero reg for one that is not used
 	bytes, size   int   // of an element, and of them all
 	slot          int   // in Segment.Accesses
-	pattern       *pattern
-	pixel         []reg // see Coordinates
+	// leader is an earlier access of the segment whose address differs only in its offset, or nil.
+	leader   *memoryOp
+	found    site        // by its latest run
+	patterns [8]*pattern // by a hash of the mask
+	pixel    []reg       // see Coordinates
 }
 
 // An edge leads from one block to another.

@@ -8,18 +8,41 @@ import (
 	"clsim/internal/opencl/lanes"
 )
 
+// A site is where an access's lanes point, before its constant offset is added.
+type site struct {
+	object    *object
+	offset    int64    // of the first active lane
+	pattern   *pattern // nil if all lanes have one address
+	low, high int64    // the offsets between which all lanes are inside the object; none if they have no pattern
+}
+
+func (w *Wave) locate(in *instr) {
+	f, m, at := w.frame, in.mem, &in.mem.found
+	o, offset := w.launch.find(w.pointer(in, firstLane(w.mask)))
+	at.object, at.offset, at.pattern, at.low, at.high = o, offset-m.offset, nil, 0, o.size-int64(m.size)
+	if o.space == ir.Private {
+		at.high = -1
+	} else if f.cell(in.a).varying|f.cell(in.b).varying != 0 {
+		if p := w.patternOf(in); p != nil {
+			at.pattern, at.low, at.high = p, -p.low*p.scale, at.high-p.high*p.scale
+		} else {
+			at.high = -1
+		}
+	}
+}
+
 // transfer does a load or store whose lanes are all inside one object, and hands any other to
 // recordScattered.
 func (w *Wave) transfer(in *instr) {
-	f, m, l := w.frame, in.mem, w.launch
-	o, offset := l.find(w.pointer(in, firstLane(w.mask)))
-	var p *pattern
-	inside := offset >= 0 && offset+int64(m.size) <= o.size
-	if f.cell(in.a).varying|f.cell(in.b).varying != 0 {
-		p = w.patternOf(in)
-		inside = p != nil && p.within(o, offset, m.size)
+	m, l := in.mem, w.launch
+	at := &m.found
+	if m.leader != nil {
+		at = &m.leader.found
+	} else {
+		w.locate(in)
 	}
-	if !inside || o.space == ir.Private || in.op == opStore && l.Memory.watch.on {
+	o, offset, p := at.object, at.offset+m.offset, at.pattern
+	if offset < at.low || offset > at.high || in.op == opStore && l.Memory.watch.on {
 		w.recordScattered(in)
 		return
 	}
@@ -31,7 +54,10 @@ func (w *Wave) transfer(in *instr) {
 		local.least = ceilDiv(m.size, wordBytes*l.program.banks)
 		local.busiest = local.least
 	case o.space == ir.Local:
-		local = p.bankPasses(address, l)
+		if p.passesFor != int64(address%wordBytes) {
+			p.countPasses(address, l)
+		}
+		local = p.passes
 	case p == nil:
 		w.trace = appendAscending(w.trace, first, address, uint64(m.size))
 	default:
@@ -46,6 +72,8 @@ func (w *Wave) transfer(in *instr) {
 	switch uniform := p == nil || p.uniform(); {
 	case in.op == opLoad && uniform:
 		w.loadLane(m, data, 0, 1)
+	case in.op == opLoad && p.regular && !p.dense && m.fills(4) && len(m.results) == 1 && m.results[0].size == 4:
+		p.gatherOctets(w.frame.spread(m.results[0]), data)
 	case in.op == opLoad:
 		w.gather(m, p, data)
 	case uniform:
@@ -95,8 +123,6 @@ func (w *Wave) gather(m *memoryOp, p *pattern, data unsafe.Pointer) {
 		case p.dense && m.fills(int(r.size)):
 			n := p.activeLanes() * m.size
 			copy(bytesAt(dst, n), bytesAt(src, n))
-		case m.bytes == 4 && p.regular:
-			p.gatherOctets(dst, src)
 		case m.bytes == 4:
 			lanes.Gather32(dst, src, &p.offsets, width)
 		case m.bytes == 8:
