@@ -60,10 +60,12 @@ func (g *Group) Release() { g.launch.groups = append(g.launch.groups, g) }
 
 func (g *Group) items() int { return g.layout.size[0] * g.layout.size[1] * g.layout.size[2] }
 
-// runFor runs w, and while w waits at a barrier, the wavefronts that it waits for.
+// runFor runs w, and while w waits at a barrier, the wavefronts that it waits for. Past a barrier all
+// go on as far as they can, while the host's cache has their registers. Turns need the shorter way.
 func (g *Group) runFor(w *Wave) {
 	w.run()
-	for progress := true; progress && w.state == atBarrier; {
+	onward := w.state == atBarrier && g.launch.turns == nil
+	for progress := true; progress && (onward || w.state == atBarrier); {
 		progress = false
 		for i := range g.Waves {
 			if other := &g.Waves[i]; other.state == runnable && !other.farAhead() && g.launch.fault == nil {
@@ -72,7 +74,8 @@ func (g *Group) runFor(w *Wave) {
 			}
 		}
 	}
-	if l := g.launch; l.turns != nil && l.fault == nil {
+	l := g.launch
+	if l.traceWords = len(w.trace); l.turns != nil && l.fault == nil {
 		if g.passTurns(); g.finished == len(g.Waves) {
 			l.dismiss(g)
 		}

@@ -9,11 +9,12 @@ import (
 // A Launch is a call in progress.
 type Launch struct {
 	binding
-	program  *Program
-	fault    error
-	layouts  []*layout
-	yields   []bool // by loop: lanes that spin in it let the rest of their wavefront go on
-	restarts bool
+	program    *Program
+	fault      error
+	layouts    []*layout
+	yields     []bool // by loop: lanes that spin in it let the rest of their wavefront go on
+	restarts   bool
+	traceWords int // that a wavefront lately needed; the next will probably need as many
 
 	turns    []turn // by port; nil if there is no order to keep
 	youngest *Group

@@ -106,8 +106,11 @@ func (s *strand) isStuck(m *Memory) bool {
 	return m.watch.on && s.spin.period == m.watch.period && s.spin.stuck != nil
 }
 
-// hasIdleLanes reports whether some lanes could run if the running strand gave way.
-func (w *Wave) hasIdleLanes() bool { return len(w.parked) > 0 || w.hasIdleStrands() }
+// hasIdleLanes reports whether some lanes could run if the running strand, which is stuck, gave way.
+// Those that are parked inside its loop run in every round as it is.
+func (w *Wave) hasIdleLanes() bool {
+	return len(w.parked) > 0 && !w.spin.stuck.Contains(w.launch.program.Segments[w.parked[0].at].Block) || w.hasIdleStrands()
+}
 
 func (w *Wave) hasIdleStrands() bool {
 	return slices.ContainsFunc(w.others, func(s strand) bool {

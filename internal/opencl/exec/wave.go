@@ -84,6 +84,7 @@ func (w *Wave) run() {
 	if w.frame.base == nil {
 		w.frame = l.newFrame()
 		w.private = zeroed(&l.stacks, l.privateBytes*l.program.width)
+		w.trace = slices.Grow(w.trace, l.traceWords)
 	}
 	w.dropConsumed()
 	for {
