@@ -125,5 +125,19 @@ func (l *launch) end() {
 			"%v: work-items in this loop may wait for others of their own wavefront; clsim let those go on, "+
 				"but a GPU that keeps a wavefront in lockstep would hang", place))
 	}
+	l.release()
 	l.Done(nil)
+}
+
+// release lets go of the wavefronts' registers and traces. Lists that the machine reuses keep stale
+// pointers to wavefronts, each of which would otherwise hold all of its launch's memory.
+func (l *launch) release() {
+	for _, g := range l.spare {
+		waves := g.waves[:cap(g.waves)]
+		for i := range waves {
+			waves[i] = wave{phase: ended}
+		}
+		*g = group{}
+	}
+	l.exec, l.spare, l.resident, l.laps = nil, nil, nil, nil
 }
