@@ -15,6 +15,7 @@ import (
 	"slices"
 	"sync"
 
+	"clsim/internal/human"
 	"clsim/internal/nearest"
 	"clsim/internal/opencl/frontend"
 	"clsim/internal/opencl/ir"
@@ -86,7 +87,7 @@ func (p *Program) Kernel(name string) (*Kernel, error) {
 	if reason, refused := p.code.Refused[name]; refused {
 		return nil, fmt.Errorf("kernel %s cannot run: %w", name, reason)
 	}
-	if slices.ContainsFunc(p.code.Autorun, func(k *ir.Kernel) bool { return k.Name == name || withoutIndices(k.Name) == name }) {
+	if slices.ContainsFunc(p.code.Autorun, func(k *ir.Kernel) bool { return k.Name == name || human.WithoutIndices(k.Name) == name }) {
 		return nil, fmt.Errorf("kernel %s is autorun: it starts by itself with the program's first launch, and cannot be launched", name)
 	}
 	names := slices.Collect(maps.Keys(p.code.Refused))

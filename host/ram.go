@@ -40,7 +40,7 @@ func (p *processor) fitFIFO(spec pipes.Spec) (*ram, error) {
 	if c.fabric == nil {
 		return nil, fmt.Errorf("device %s has no FIFOs; give it a fifos section, or the pipe placement memory", p.name)
 	}
-	r := &ram{what: "pipe " + withoutIndices(spec.Name), words: spec.Packets, bits: 8 * spec.PacketBytes, count: 1}
+	r := &ram{what: "pipe " + human.WithoutIndices(spec.Name), words: spec.Packets, bits: 8 * spec.PacketBytes, count: 1}
 	var others mem.Bytes
 	for _, other := range c.rams {
 		if other.kernel == nil {
@@ -68,7 +68,7 @@ func (p *processor) fitKernels(events []*Event) error {
 		local, private := e.launch.Call.Footprint()
 		for i, bytes := range [...]int{local, private} {
 			r := &ram{
-				what: [...]string{"local", "private"}[i] + " memory of " + withoutIndices(k.Name), kernel: k,
+				what: [...]string{"local", "private"}[i] + " memory of " + human.WithoutIndices(k.Name), kernel: k,
 				words: (bytes + ramWordBytes - 1) / ramWordBytes, bits: 8 * ramWordBytes, count: max(k.ComputeUnits, 1),
 			}
 			same := func(old *ram) bool { return old.kernel == k && old.what == r.what }

@@ -3,7 +3,6 @@ package host
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"clsim/internal/human"
 	"clsim/internal/opencl/ir"
@@ -15,7 +14,7 @@ func (m *Machine) warnings() []string {
 	for _, e := range m.events {
 		name := e.launch.Name
 		if e.launch.Autorun {
-			name = withoutIndices(name)
+			name = human.WithoutIndices(name)
 		}
 		for _, text := range e.launch.Stats.Warnings {
 			if text = "launch " + name + ": " + text; !seen[text] {
@@ -44,11 +43,6 @@ func (m *Machine) compilerWarnings() []string {
 	}
 	slices.Sort(warnings)
 	return shorten(slices.Compact(warnings), "warnings of the compiler")
-}
-
-func withoutIndices(name string) string {
-	name, _, _ = strings.Cut(name, "[")
-	return name
 }
 
 // fedForEver reports that an autorun kernel writes the pipe and reads none, as a counter does, so

@@ -1,4 +1,4 @@
-// Package human writes numbers for people to read. Unlike package units, it rounds.
+// Package human writes numbers and names for people to read. Unlike package units, it rounds.
 package human
 
 import (

@@ -36,7 +36,7 @@ func fold(launches []host.LaunchResult) []series {
 		l := &launches[i]
 		k := key{l.Name, l.Measured, l.Autorun}
 		if l.Autorun {
-			k.name = withoutIndices(l.Name)
+			k.name = human.WithoutIndices(l.Name)
 		}
 		if several {
 			k.name = l.Device + " " + k.name

@@ -9,6 +9,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 
 	"clsim/host"
+	"clsim/internal/human"
 )
 
 func onFPGA(l host.LaunchResult) bool { return l.DeviceType == "fpga" }
@@ -53,7 +54,7 @@ func foldLoops(launches []host.LaunchResult) []loopRow {
 			if !l.Measured && !l.Autorun {
 				continue
 			}
-			key := loopRow{withoutIndices(l.Kernel), host.Loop{
+			key := loopRow{human.WithoutIndices(l.Kernel), host.Loop{
 				File: loop.File, Line: loop.Line, Overlaps: loop.Overlaps, Interval: loop.Interval, Cause: loop.Cause, Dependence: loop.Dependence,
 			}}
 			if _, seen := found[key]; !seen {

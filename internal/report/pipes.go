@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/table"
 
@@ -23,15 +22,10 @@ type bundle struct {
 	fifo host.FIFOResult
 }
 
-func withoutIndices(name string) string {
-	name, _, _ = strings.Cut(name, "[")
-	return name
-}
-
 // bundles gives each FIFO, or each ring, a row if they are few, and otherwise each array's like elements.
 func bundles(all map[string]host.PipeResult, onChip bool) []bundle {
 	names := slices.SortedFunc(maps.Keys(all), func(a, b string) int {
-		return cmp.Or(cmp.Compare(withoutIndices(a), withoutIndices(b)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(human.WithoutIndices(a), human.WithoutIndices(b)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 	})
 	names = slices.DeleteFunc(names, func(name string) bool { return (all[name].FIFO != nil) != onChip })
 	var rows []bundle
@@ -39,7 +33,7 @@ func bundles(all map[string]host.PipeResult, onChip bool) []bundle {
 		p := all[name]
 		fifo := *cmp.Or(p.FIFO, &host.FIFOResult{})
 		i := slices.IndexFunc(rows, func(b bundle) bool {
-			return withoutIndices(b.name) == withoutIndices(name) && b.Packets == p.Packets && b.fifo.Block == fifo.Block
+			return human.WithoutIndices(b.name) == human.WithoutIndices(name) && b.Packets == p.Packets && b.fifo.Block == fifo.Block
 		})
 		if i < 0 || len(names) <= mostRows {
 			rows = append(rows, bundle{name, 1, p, fifo})
@@ -69,7 +63,7 @@ func (b *bundle) label() string {
 	if b.count == 1 {
 		return label(b.name, nameWidth)
 	}
-	return label(withoutIndices(b.name), nameWidth-4) + " ×" + human.Int(b.count)
+	return label(human.WithoutIndices(b.name), nameWidth-4) + " ×" + human.Int(b.count)
 }
 
 func ringTable(r *host.Result) string {
