@@ -20,8 +20,7 @@ func vector(s signature) Func {
 	return nil
 }
 
-// The assembly reads these.
-var powersOfTwo, logarithms = libm.Tables32() //nolint:unused
+var powersOfTwo, logarithms = libm.Tables32() //nolint:unused // the assembly reads them
 
 func vectorMath(name string) Func {
 	if hasVectors() {
