@@ -25,7 +25,7 @@ func compileCommand() *cobra.Command {
 			if err := oneArg("a source file")(cmd, args); err != nil {
 				return err
 			}
-			if err := output.check(); err != nil {
+			if err := output.check(args[0]); err != nil {
 				return err
 			}
 			text, err := host.Compile(host.Source{Files: []host.File{{Name: args[0]}}, Options: joinOptions(options)})

@@ -138,7 +138,7 @@ func (f *execFlags) run(command []string) error {
 
 // setDestinations tries each one, so that nobody waits for output that has nowhere to go.
 func (f *execFlags) setDestinations(s *session.Settings) (err error) {
-	if err := (&runFlags{json: f.json, trace: f.trace}).checkDestinations(); err != nil {
+	if err := (&runFlags{hardware: f.hardware, json: f.json, trace: f.trace}).checkDestinations(f.programs); err != nil {
 		return err
 	}
 	trace, err := f.trace.create()

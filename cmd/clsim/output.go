@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -11,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"clsim/configs"
 	"clsim/internal/atomicfile"
 	"clsim/internal/jsonfile"
 	"clsim/internal/report"
@@ -33,11 +36,32 @@ func (d *destination) Set(path string) error {
 	return nil
 }
 
-func (d destination) check() error {
+// check finds, before any work, a path that cannot be written or that is one of the command's inputs.
+func (d destination) check(inputs ...string) error {
 	if d == "" || d == standardOutput {
 		return nil
 	}
-	return atomicfile.Check(string(d))
+	return cmp.Or(d.spare(inputs), atomicfile.Check(string(d)))
+}
+
+func (d destination) spare(inputs []string) error {
+	target, err := os.Stat(string(d))
+	isTarget := func(input string) bool {
+		info, err := os.Stat(input)
+		return err == nil && os.SameFile(info, target)
+	}
+	if err == nil && target.Mode().IsRegular() && slices.ContainsFunc(inputs, isTarget) {
+		return fmt.Errorf("the output would replace %s, which it is made from; give it another name", d)
+	}
+	return nil
+}
+
+// hardwarePaths is the file that -c names, or none for a preset.
+func hardwarePaths(name string) []string {
+	if _, err := configs.Show(name); err == nil {
+		return nil
+	}
+	return []string{name}
 }
 
 func (d destination) write(fill func(io.Writer) error) error {

@@ -29,10 +29,7 @@ func reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if old, err := os.Stat(string(output)); err == nil && os.SameFile(input, old) {
-				return misuse(cmd, "the report would replace %s, which it is made from", args[0])
-			}
-			if err := output.check(); err != nil {
+			if err := output.check(args[0]); err != nil {
 				return err
 			}
 			if input.IsDir() {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/pprof"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -78,7 +79,7 @@ func (f *runFlags) run(name string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.checkDestinations(); err != nil {
+	if err := f.checkDestinations(w.Paths()); err != nil {
 		return err
 	}
 	trace, err := f.trace.create()
@@ -108,7 +109,11 @@ func (f *runFlags) run(name string) error {
 	return errors.Join(errs...)
 }
 
-func (f *runFlags) checkDestinations() error {
+func (f *runFlags) checkDestinations(inputs []string) error {
+	inputs = slices.Concat(inputs, hardwarePaths(f.hardware[0]))
+	if err := f.trace.path.spare(inputs); err != nil {
+		return err
+	}
 	if f.trace.path != "" && filepath.Clean(string(f.trace.path)) == filepath.Clean(string(f.json)) {
 		return fmt.Errorf("--trace and --json both name %s; give each its own file", f.json)
 	}
@@ -120,7 +125,7 @@ func (f *runFlags) checkDestinations() error {
 			return fmt.Errorf("--dump: %w", err)
 		}
 	}
-	return f.json.check()
+	return f.json.check(inputs...)
 }
 
 // simulate gives no outcome for a run that was interrupted.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"clsim/internal/units"
+	"clsim/internal/workload"
 	"clsim/sim"
 	"clsim/sweep"
 )
@@ -25,7 +26,7 @@ func tuneCommand(logs *logging) *cobra.Command {
 			if len(f.hardware) != 1 {
 				return misuse(cmd, "tune needs one machine, as in -c r9nano")
 			}
-			if err := json.check(); err != nil {
+			if err := checkTuningFile(json, args[0], &f); err != nil {
 				return err
 			}
 			goal := sweep.Goal{
@@ -50,6 +51,20 @@ func tuneCommand(logs *logging) *cobra.Command {
 	cmd.Flags().Var(&within, "within", "the margin over the best time")
 	cmd.Flags().Var(&json, "json", "write the sizes and their summary to `FILE`, or with - to standard output")
 	return cmd
+}
+
+// checkTuningFile loads the workload only to learn its files, and leaves a mistake in it for the search to report.
+func checkTuningFile(json destination, name string, f *studyFlags) error {
+	if json == "" {
+		return nil
+	}
+	inputs := hardwarePaths(f.hardware[0])
+	if _, settings, err := workload.SplitSettings(f.settings); err == nil {
+		if w, err := workload.Load(name, settings...); err == nil {
+			inputs = append(inputs, w.Paths()...)
+		}
+	}
+	return json.check(inputs...)
 }
 
 // A margin is a share. Its flag insists on the sign, as 0.5 could mean half or half a percent.

@@ -27,6 +27,9 @@ func (b *Buffer) Size() mem.Bytes { return mem.Bytes(b.scalars()) * mem.Bytes(b.
 func (b *Buffer) scalars() int { return b.Count * b.lanes }
 
 func (r *reader) buffer(n *yamlfile.Node) Buffer {
+	if given, _ := n.Folded(); given["size"] != nil {
+		r.fail(given["size"], "a buffer's size is its count, in elements")
+	}
 	keys := r.fields(n, "type", "count", "init", "max", "seed", "values", "file", "bank", "start")
 	b := Buffer{Name: n.Key, at: n}
 	if r.bufferType(&b, r.require(n, keys, "type")); r.err != nil {

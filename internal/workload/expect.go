@@ -20,6 +20,9 @@ func (r *reader) knownBuffer(n *yamlfile.Node, name string) *Buffer {
 }
 
 func (r *reader) expectation(n *yamlfile.Node) Expectation {
+	if n.Kind == yamlfile.Scalar || n.Kind == yamlfile.List {
+		r.fail(n, "say what the buffer must hold with {values: [...]}, {file: NAME} or {same_as: BUFFER}")
+	}
 	keys := r.fields(n, "values", "file", "same_as", "count", "abs", "rel", "unordered")
 	r.exclusive(keys, "values", "file", "same_as")
 	e := Expectation{Buffer: n.Key, Abs: r.tolerance(keys["abs"]), Rel: r.tolerance(keys["rel"])}

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 
@@ -37,6 +38,9 @@ func (r *reader) launch(n *yamlfile.Node) (l Launch, runs bool) {
 	r.ranges(&l)
 	for _, item := range r.list(keys["args"]) {
 		l.Args = append(l.Args, r.arg(item))
+		if r.err != nil && item == keys["args"] && item.Kind == yamlfile.Map {
+			r.err = fmt.Errorf("%w; args is a list, in the order of the kernel's parameters", r.err)
+		}
 	}
 	return l, true
 }

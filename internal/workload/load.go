@@ -29,7 +29,7 @@ func Load(nameOrPath string, settings ...configs.Setting) (*Workload, error) {
 	w.program, w.mentioned = sync.OnceValues(w.build), map[string]bool{}
 	r := &reader{w: w}
 	if file.Path != "" {
-		r.dir = filepath.Dir(file.Path)
+		r.dir, w.textPaths = filepath.Dir(file.Path), []string{file.Path}
 	}
 	if top, _ := file.Root.Folded(); top["launches"] == nil && cmp.Or(top["extends"], top["devices"]) != nil {
 		return nil, file.Root.Errorf("this looks like a hardware file, which goes after -c; a workload has source and launches")
@@ -122,7 +122,9 @@ func (r *reader) sourceFile(n *yamlfile.Node) host.File {
 	if r.dir == "" {
 		file.Text, err = Builtins().Read(file.Name)
 	} else if r.ok(n) {
-		file.Text, err = textfile.Read(catalog.Resolve(r.dir, file.Name), clang.MaxBytes)
+		path := catalog.Resolve(r.dir, file.Name)
+		file.Text, err = textfile.Read(path, clang.MaxBytes)
+		r.w.textPaths = append(r.w.textPaths, path)
 	}
 	if err != nil {
 		r.fail(n, "%s: %w", catalog.Resolve(r.dir, file.Name), err)

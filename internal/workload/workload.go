@@ -4,6 +4,7 @@ package workload
 
 import (
 	"fmt"
+	"slices"
 
 	"clsim/host"
 	"clsim/internal/datafile"
@@ -41,7 +42,11 @@ type Workload struct {
 	program   func() (*host.Program, error) // builds it on the first call
 	mentioned map[string]bool               // as an argument of any launch, or as a param's value
 	dataPaths []string
+	textPaths []string // the workload's own file and its sources
 }
+
+// Paths names the files that the workload was read from: its own, its sources and its data.
+func (w *Workload) Paths() []string { return slices.Concat(w.textPaths, w.dataPaths) }
 
 // Source is the program as the workload gives it.
 func (w *Workload) Source() host.Source { return w.source }
