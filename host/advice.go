@@ -30,7 +30,25 @@ func (s *survey) advice() []string {
 			return findings
 		}
 	}
+	if text := s.queuedInCircle(); text != "" {
+		return []string{text}
+	}
 	return s.circular()
+}
+
+// queuedInCircle finds a launch that is queued behind one that waits for it through other kernels.
+func (s *survey) queuedInCircle() string {
+	links := slices.DeleteFunc(s.circle(), func(l link) bool { return !onPipe(l.wait) })
+	for i, l := range links {
+		if l.to.stage != queued {
+			continue
+		}
+		ahead := stall{survey: s, waiter: links[(i+1)%len(links)].from}
+		if obstacle := ahead.queuedBehind(l.to); obstacle != "" {
+			return fmt.Sprintf("%s cannot start %s.", l.to.title(), obstacle)
+		}
+	}
+	return ""
 }
 
 // circular is what is left: each launch waits for another that waits.

@@ -56,6 +56,10 @@ func TestADeadlockReportNamesTheCauseAndNoOther(t *testing.T) {
 		"one queue": {"8", func(r *rig, a, _ *Pipe) {
 			inOrder(r, r.launch("produce", 256, a), r.launch("greet", 1, uintArg(1)), r.launch("consume", 256, a, r.buffer(1)))
 		}, "both are on one queue. Put them on different queues, or make the pipe hold the whole stream (256 packets"},
+		"one queue for the two ends of a chain": {"8", func(r *rig, a, b *Pipe) {
+			inOrder(r, r.launch("produce", 256, a), r.launch("consume", 256, b, r.buffer(1)))
+			r.start("forward", 64, a, b)
+		}, "consume cannot start until produce has ended, as both are on one queue. Put them on different queues."},
 		"the reader is first": {"8", func(r *rig, a, _ *Pipe) {
 			inOrder(r, r.launch("consume", 1, a, r.buffer(1)), r.launch("produce", 1, a))
 		}, "or enqueue produce first"},
