@@ -206,14 +206,14 @@ func compare(t *testing.T, path string, reader, schema []string, cutShort bool) 
 
 // This finds a new kind of map, which everyShape would not have.
 func TestEveryKeyThatTheWorkloadReaderLooksUpIsInTheSchema(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(root, "workloads/*.go"))
+	files, _ := filepath.Glob(filepath.Join(root, "internal/workload/*.go"))
 	schema, found := string(workloads.JSONSchema()), 0
 	for _, file := range files {
 		source, err := os.ReadFile(file)
 		must(t, err)
 		for _, match := range regexp.MustCompile(`keys(?:\[|, )"(\w+)"[\])]`).FindAllSubmatch(source, -1) {
 			if found++; !strings.Contains(schema, `"`+string(match[1])+`":{`) {
-				t.Errorf("%s reads the key %s, which workloads/jsonschema.yaml lacks", file, match[1])
+				t.Errorf("%s reads the key %s, which internal/workload/jsonschema.yaml lacks", file, match[1])
 			}
 		}
 	}
