@@ -33,6 +33,12 @@ func (b *Buffer) Fill(data []byte) error {
 }
 
 func fillIota(data []byte, t scalar.Type) {
+	if t.Size == 4 && t.Kind != scalar.Floating { // the common case, with nothing in the loop to decide
+		for i := uint32(0); len(data) >= 4; i, data = i+1, data[4:] {
+			binary.LittleEndian.PutUint32(data, i)
+		}
+		return
+	}
 	for i := range len(data) / t.Size {
 		if t.Kind == scalar.Floating {
 			t.SetBits(data, i, t.Round(float64(i)))
