@@ -94,7 +94,7 @@ func checkFlagsAndNames(t *testing.T, s *manual.Step) {
 		must(t, err)
 		source = append(source, text...)
 	}
-	wanted := []string{map[string]string{"run": `func main\(`, "test": `func Test`}[words[1]]}
+	wanted := []string{map[string]string{"run": `func main\(`, "test": `func (Test|Example)`}[words[1]]}
 	for i, word := range words {
 		switch {
 		case words[1] == "run" && strings.HasPrefix(word, "-"):
