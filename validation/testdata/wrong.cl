@@ -35,6 +35,8 @@ WRONG(written_late) { RESERVE(1); commit_write_pipe(p, r); write_pipe(p, r, 0, &
 WRONG(index_outside) { RESERVE(1); write_pipe(p, r, 1, &z); commit_write_pipe(p, r); } // fault: index 1 is outside 0 to 0
 WRONG(failed_reservation) { RESERVE(257); write_pipe(p, r, 0, &z); } // fault: test it with is_valid_reserve_id
 WRONG(group_committed_by_each) { commit_write_pipe(p, work_group_reserve_write_pipe(p, 64)); } // fault: already committed
+WRONG(unlike_counts) { work_group_commit_write_pipe(p, work_group_reserve_write_pipe(p, 1 + LID % 2)); } // fault: all must give the same number
+WRONG(unlike_halves) { work_group_commit_write_pipe(p, work_group_reserve_write_pipe(p, 1 + LID / 32)); } // fault: all must give the same number
 WRONG(reserved_by_part) { if (LID < 32) work_group_commit_write_pipe(p, work_group_reserve_write_pipe(p, 1)); } // fault: skips a call
 
 WRONG(empty_loop) { for (;;); } // deadlock: repeating a loop that changes nothing

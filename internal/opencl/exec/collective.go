@@ -100,8 +100,34 @@ func (w *Wave) shuffle(in *instr) {
 	}
 }
 
+func isReservation(v *ir.Value) bool {
+	call := ir.PipeCall(v.Imm)
+	return call == ir.PipeReserveRead || call == ir.PipeReserveWrite
+}
+
+// asksAlike faults unless all lanes of a group's reservation want as many packets.
+func (w *Wave) asksAlike(in *instr) bool {
+	if !isReservation(in.value) {
+		return true
+	}
+	count := in.mem.operands[1]
+	w.asked = uint32(w.frame.lane(count, firstLane(w.mask)))
+	for mask := w.mask; mask != 0 && w.frame.cell(count).varying != 0; mask &= mask - 1 {
+		if its := uint32(w.frame.lane(count, firstLane(mask))); its != w.asked {
+			w.fail(firstLane(mask), in.value.Pos, unlikeAsking, its, w.asked)
+			return false
+		}
+	}
+	return true
+}
+
 // shareReservation gives a work-group the id that its first wavefront got.
 func shareReservation(in *instr, waves []Wave) {
+	for i := 1; i < len(waves) && isReservation(in.value); i++ {
+		if w := &waves[i]; w.asked != waves[0].asked {
+			w.fail(0, in.value.Pos, unlikeAsking, w.asked, waves[0].asked)
+		}
+	}
 	if results := in.mem.results; len(results) > 0 && results[0].cell != 0 {
 		shareAll(waves, results[0], waves[0].frame.lane(results[0], 0))
 	}

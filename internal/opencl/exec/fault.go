@@ -12,6 +12,7 @@ const (
 	trapped       = "reaches code whose behaviour is undefined, which the compiler took to be unreachable"
 	otherSubGroup = "needs sub-groups of %d work-items, but on this device they have %d; remove its intel_reqd_sub_group_size"
 	notAPipe      = "calls a pipe function on something that is not a pipe, such as a channel whose index is outside its array"
+	unlikeAsking  = "reserves %d packets in a call that its group makes together, and another work-item %d; all must give the same number"
 	noSuchItem    = "broadcasts from local id %d, which no work-item of its group has"
 )
 

@@ -189,6 +189,12 @@ func (it *Item) Meet(e *Effect, f []uint64, frames [][]uint64) (ok bool) {
 	case len(e.results) == 0:
 		return true
 	case e.Value.Op == ir.OpPipe:
+		for _, other := range frames {
+			if mine, its := uint32(f[e.args[1]]), uint32(other[e.args[1]]); mine != its {
+				it.fail(e.Value.Pos, unlikeAsking, mine, its)
+				return false
+			}
+		}
 		total = f[e.results[0]]
 	case kind == ir.Shuffle:
 		total = f[e.args[0]]

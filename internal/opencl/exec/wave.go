@@ -26,6 +26,7 @@ type Wave struct {
 	strand
 	others []strand // lanes that have been let go their own way
 	parted bool     // some of those have ended
+	asked  uint32   // packets, in its work-group's latest reservation
 
 	group    *Group
 	index    int    // in the group
@@ -113,6 +114,9 @@ func (w *Wave) run() {
 
 func (w *Wave) stop(s *Segment) {
 	if s.meet && w.mask != w.live && !w.meet(s) {
+		return
+	}
+	if s.Stop == Pipe && s.At.Scope != ir.ScopeItem && !w.asksAlike(&s.last) {
 		return
 	}
 	switch {
