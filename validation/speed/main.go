@@ -150,12 +150,13 @@ func publish(figures string) error {
 func profiled() []job {
 	jobs := []job{
 		onH100("ring", "kib=16384", "total_mib=64"), onH100("ring", "kib=256", "total_mib=32"),
-		others[shortStream], others[firChain], others[onCPU],
+		others[shortStream], others[firChain], others[onCPU], {"stream", "arria10", []string{"packets=1048576"}},
 	}
 	for _, k := range kernels {
-		jobs = append(jobs, k.at(k.scaled(k.first, 16)))
+		short := k.at(k.scaled(k.first, 16))
+		jobs = append(jobs, short, short, short)
 	}
-	return jobs
+	return slices.Repeat(jobs, 3) // a profile has only 100 samples a second
 }
 
 func run(names []string, keep, profile string) error {
