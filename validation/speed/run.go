@@ -51,7 +51,7 @@ func (c cost) overheadMiB() float64 { return c.peakMiB - c.buffersMiB }
 type simulator string
 
 func build(path string) (simulator, error) {
-	cmd := exec.Command("go", "build", "-o", path, "clsim/cmd/clsim")
+	cmd := exec.Command("go", "build", "-trimpath", "-o", path, "clsim/cmd/clsim")
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building clsim: %w\n%s", err, output)
