@@ -133,6 +133,9 @@ func (s *stack) pushSetting(setting Setting) error {
 			return value.Errorf("unknown key %q; did you mean \"hardware.%s.%s\"?", path[0], section, setting.Key)
 		}
 	}
+	if names := s.names[devices]; path[0] == "clock" && len(names) > 0 {
+		return value.Errorf("each part has its own clock; did you mean \"hardware.devices.%s.clock\"?", names[0])
+	}
 	return s.push(yamlfile.Nest(path, value))
 }
 

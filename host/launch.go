@@ -98,6 +98,12 @@ func setRange(call *exec.Call, l Launch) error {
 	if slices.ContainsFunc(call.Local[call.Dims:], func(size int) bool { return size > 1 }) {
 		return fmt.Errorf("global is %v, with fewer dimensions than the kernel's reqd_work_group_size%v", l.Global, required)
 	}
+	for dim, size := range call.Local {
+		if l.Kernel.program.uniform && size > 0 && call.Global[dim]%size != 0 {
+			return fmt.Errorf("local is %v, which does not divide global %v as %s promises; round global up, or drop the option",
+				call.Local[:call.Dims], l.Global, uniformOption)
+		}
+	}
 	return nil
 }
 

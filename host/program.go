@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"clsim/internal/human"
@@ -40,7 +41,10 @@ type Program struct {
 	kernels  []*Kernel
 	autorun  []*Kernel // those that have an effect
 	channels map[*ir.Channel]*Channel
+	uniform  bool // it was built on the promise of whole work-groups
 }
+
+const uniformOption = "-cl-uniform-work-group-size"
 
 // Build compiles the files as one program.
 func Build(src Source) (*Program, error) {
@@ -48,7 +52,7 @@ func Build(src Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{code: code}
+	p := &Program{code: code, uniform: slices.Contains(strings.Fields(src.Options), uniformOption)}
 	for _, k := range code.Kernels {
 		p.kernels = append(p.kernels, p.newKernel(k))
 	}

@@ -78,6 +78,11 @@ func expand(item string, limit int, add func(Value) error) error {
 	if thousands.MatchString(item) {
 		return fmt.Errorf("a comma parts values, which leaves %s; write a number without one, and text like this in quotes", item)
 	}
+	if from, to, found := strings.Cut(item, ":"); found {
+		if _, numbers := read(from, to); numbers != nil {
+			return fmt.Errorf("%s is no range; write %s..%s to double, or %[2]s..%[3]s:1 to count", item, from, to)
+		}
+	}
 	from, rest, dotted := strings.Cut(item, "..")
 	to, step, stepped := strings.Cut(rest, ":")
 	_, first := read(from)

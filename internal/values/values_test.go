@@ -48,6 +48,7 @@ var mistakes = map[string]string{
 	"4KiB..":      `"" is not a number`,
 	"4KiB..1MiBB": `"1MiBB" is not a number`,
 	"1,024":       "a comma parts values",
+	"1:8":         "write 1..8 to double",
 	"1...8":       "three dots",
 	"8..2":        "backwards",
 	"1..8:0":      "above 0",

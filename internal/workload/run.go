@@ -72,7 +72,7 @@ func play(ctx context.Context, w *Workload, hw *configs.Hardware, opts host.Opti
 	o := &Outcome{Result: machine.Result(), workload: w, buffers: p.buffers, outputs: p.outputs}
 	o.Result.Sources = w.texts(o.Result.Lines)
 	unmet, warnings := p.overflows()
-	o.Result.Workload, o.Result.Warnings = w, append(o.Result.Warnings, warnings...)
+	o.Result.Workload, o.Result.Warnings = w, append(append(o.Result.Warnings, warnings...), p.misfits()...)
 	if err != nil {
 		return o, err
 	}
