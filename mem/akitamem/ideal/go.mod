@@ -12,6 +12,7 @@ require (
 	github.com/mattn/go-sqlite3 v1.14.16 // indirect
 	github.com/rs/xid v1.6.0 // indirect
 	github.com/tebeka/atexit v0.3.0 // indirect
+	github.com/x448/float16 v0.8.4 // indirect
 )
 
 replace clsim => ../../..
