@@ -7,6 +7,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -82,14 +83,22 @@ func sizeJobs(chosen []kernel, clsim simulator, oclgrind *peer) (jobs []job, err
 	return jobs, nil
 }
 
+// measure gives each job's median run. The jobs take turns, so that a slow spell of the host does not
+// fall on all the runs of one.
 func measure(clsim simulator, jobs []job) (rows []row, err error) {
-	for _, j := range jobs {
-		r := row{job: j}
-		if r.cost, err = clsim.measure(j); err != nil {
-			return nil, err
+	const rounds = 3
+	runs := make([][rounds]cost, len(jobs))
+	for round := range rounds {
+		for i, j := range jobs {
+			if runs[i][round], err = clsim.measure(j); err != nil {
+				return nil, err
+			}
+			log.Printf("%s on %s: %.3f s", row{job: j}.name(), j.hardware, runs[i][round].seconds)
 		}
-		log.Printf("%s on %s: %.3f s", r.name(), j.hardware, r.seconds)
-		rows = append(rows, r)
+	}
+	for i, j := range jobs {
+		slices.SortFunc(runs[i][:], func(a, b cost) int { return cmp.Compare(a.seconds, b.seconds) })
+		rows = append(rows, row{job: j, cost: runs[i][rounds/2]})
 	}
 	return rows, nil
 }

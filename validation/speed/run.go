@@ -85,26 +85,17 @@ func (s simulator) run(j job, flags ...string) (cost, error) {
 	}, err
 }
 
-// measure gives the quickest of three runs, or of as many as start within three seconds of CPU time.
+// measure is run, with the size of the buffers.
 func (s simulator) measure(j job) (cost, error) {
 	w, err := j.load()
 	if err != nil {
 		return cost{}, err
 	}
-	var best cost
-	for n, spent := 0, 0.0; n < 3 && spent < 3; n++ {
-		c, err := s.run(j)
-		if err != nil {
-			return cost{}, err
-		}
-		if spent += c.seconds; n == 0 || c.seconds < best.seconds {
-			best = c
-		}
-	}
+	c, err := s.run(j)
 	for _, b := range w.Buffers {
-		best.buffersMiB += float64(b.Size()) / (1 << 20)
+		c.buffersMiB += float64(b.Size()) / (1 << 20)
 	}
-	return best, nil
+	return c, err
 }
 
 // profile writes one profile of all the jobs.
