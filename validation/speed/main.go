@@ -111,6 +111,28 @@ func processor() string {
 	return runtime.GOARCH
 }
 
+// pair times Oclgrind between runs of clsim, whose median replaces the row's time. A shared host's
+// speed drifts by half within minutes, so only times that are taken together give a ratio.
+func pair(r *row, clsim simulator, oclgrind *peer) (err error) {
+	const eachSide = 4
+	var times [2 * eachSide]float64
+	for i := range times {
+		if i == eachSide {
+			if r.peer, err = oclgrind.seconds(r.job); err != nil {
+				return err
+			}
+		}
+		c, err := clsim.run(r.job)
+		if err != nil {
+			return err
+		}
+		times[i] = c.seconds
+	}
+	slices.Sort(times[:])
+	r.seconds = (times[eachSide-1] + times[eachSide]) / 2
+	return nil
+}
+
 func compare(clsim simulator, oclgrind *peer, jobs []job, whole bool) error {
 	compared := len(jobs)
 	if whole {
@@ -125,7 +147,7 @@ func compare(clsim simulator, oclgrind *peer, jobs []job, whole bool) error {
 		return err
 	}
 	for i := range compared {
-		if rows[i].peer, err = oclgrind.seconds(rows[i].job); err != nil {
+		if err := pair(&rows[i], clsim, oclgrind); err != nil {
 			return err
 		}
 		log.Printf("%s on Oclgrind: %.1f s", rows[i].name(), rows[i].peer)
