@@ -10,14 +10,16 @@ import (
 )
 
 // misfits warns of buffers that a kernel reads as another scalar type. OpenCL allows that, but it is
-// more often a slip. Bytes may stand for anything, and an integer's sign changes no bits.
+// more often a slip.
 func (p *player) misfits() (warnings []string) {
 	for i, l := range p.Launches {
 		for j, param := range p.kernels[i].Params() {
 			wanted, isScalar := scalar.Named(strings.TrimSuffix(param.TypeName, "*"))
+			if param.Kind != host.BufferParam || !isScalar {
+				continue
+			}
 			b := p.Buffer(l.Args[j].Buffer)
-			if param.Kind != host.BufferParam || !isScalar || b == nil || b.Image != nil || wanted.Size == 1 || b.element.Size == 1 ||
-				wanted.Size == b.element.Size && (wanted.Kind == scalar.Floating) == (b.element.Kind == scalar.Floating) {
+			if b == nil || b.Image != nil || readsAs(b.element, wanted) {
 				continue
 			}
 			text := fmt.Sprintf("buffer %s holds %s, but kernel %s takes it as %s %s; its bits are not converted",
@@ -28,4 +30,11 @@ func (p *player) misfits() (warnings []string) {
 		}
 	}
 	return warnings
+}
+
+// readsAs reports whether one type may be read as another. Bytes may stand for anything, and an
+// integer's sign changes no bits.
+func readsAs(held, wanted scalar.Type) bool {
+	return held.Size == 1 || wanted.Size == 1 ||
+		held.Size == wanted.Size && (held.Kind == scalar.Floating) == (wanted.Kind == scalar.Floating)
 }
