@@ -12,10 +12,12 @@ import (
 // An access of more blocks than this is a gather or a scatter.
 const fewBlocks = 4
 
-// A gatherer is a port that takes many requests at once, and holds back those who would overfill it.
+// A gatherer is a port that takes an instruction's requests at once, and holds back those who would overfill it.
 type gatherer interface {
-	AccessAll(r *mem.Request, blocks []uint64)
+	AccessAll(r *mem.Request, blocks []uint64, many bool)
 	Stall(block mem.Address, client sim.Waker) bool
+	// Foresee lets it prepare for requests.
+	Foresee(blocks []uint64, kind mem.Kind)
 }
 
 // access sends out the loads and stores of the current step. It reports false if the wavefront must
@@ -29,18 +31,21 @@ func (w *wave) access(now sim.Time) bool {
 			w.launch.waited(s.accesses[i].line, forMemory, late)
 			w.time += late
 		}
-	} else if s.far && u.foreseer != nil {
+	} else if s.far && u.gatherer != nil {
 		w.foresee(s)
 	}
-	start, far := w.time-s.tail, false
+	start, trace, far := w.time-s.tail, w.exec.Unconsumed(), false
 	for ; i < len(s.accesses); i++ {
 		a := &s.accesses[i]
-		touched := w.exec.Recorded(int(w.records[a.iteration])).Access(int(a.index))
-		kind, slot := mem.Read, int(s.slot)
-		if a.store {
-			kind, slot = mem.Write, storeSlot
-			w.stores += int32(min(len(touched.Blocks), 1))
-			if w.gpu.p.MergesStores && i+1 < len(s.accesses) && w.merge(&touched, &s.accesses[i+1]) {
+		touched := w.touched(trace, a)
+		if len(touched.Blocks) == 0 {
+			if touched.Passes > 0 {
+				w.useBanks(touched.Passes, touched.LeastPasses, a, now, start)
+			}
+			continue
+		}
+		if a.kind == mem.Write {
+			if w.stores++; w.gpu.p.MergesStores && i+1 < len(s.accesses) && w.merge(&touched, &s.accesses[i+1]) {
 				i++
 			}
 		} else if (len(touched.Blocks) > fewBlocks || u.stalled > 0) && w.stalls(touched.Blocks) {
@@ -48,8 +53,11 @@ func (w *wave) access(now sim.Time) bool {
 			u.stalled++
 			return false
 		}
-		w.send(&touched, nil, kind, a, now, start, slot)
-		far = far || len(touched.Blocks) > 0 && (a.store || len(touched.Blocks) > 2 || w.slots[slot].Pending > 0)
+		if touched.Passes > 0 {
+			w.useBanks(touched.Passes, touched.LeastPasses, a, now, start)
+		}
+		w.send(touched.Blocks, nil, a, now, start)
+		far = far || a.kind == mem.Write || len(touched.Blocks) > 2 || w.slots[a.slot].Pending > 0
 	}
 	s.far = far
 	w.step++
@@ -57,10 +65,14 @@ func (w *wave) access(now sim.Time) bool {
 	return true
 }
 
+func (w *wave) touched(trace []uint64, a *access) exec.Access {
+	return exec.Record(trace[w.records[a.iteration]:]).Access(int(a.index))
+}
+
 // stalls reports whether a load must wait at issue for the cache's miss registers. A gather does, and
 // so does any load behind one.
 func (w *wave) stalls(blocks []uint64) bool {
-	if len(blocks) == 0 || w.unit.gatherer == nil {
+	if w.unit.gatherer == nil {
 		return false
 	}
 	address, _ := exec.SplitBlock(blocks[0])
@@ -69,10 +81,10 @@ func (w *wave) stalls(blocks []uint64) bool {
 
 // merge adds the next access to a store, if it is a store to the same blocks.
 func (w *wave) merge(store *exec.Access, next *access) bool {
-	if !next.store || len(store.Blocks) == 0 {
+	if next.kind != mem.Write {
 		return false
 	}
-	other := w.exec.Recorded(int(w.records[next.iteration])).Access(int(next.index))
+	other := w.touched(w.exec.Unconsumed(), next)
 	if len(other.Blocks) != len(store.Blocks) || other.Passes > 0 {
 		return false
 	}
@@ -95,18 +107,23 @@ func (w *wave) accessShared(now sim.Time) bool {
 		return false
 	}
 	v := w.plan.segment.At
-	kind, slot := mem.Atomic, w.plan.stopSlot
+	op := access{operations: 1, line: w.plan.stopLine, kind: mem.Atomic, slot: uint8(w.plan.stopSlot)}
 	switch {
 	case v.Op == ir.OpLoad || v.Op == ir.OpAtomic && v.Reduce == ir.Fetch:
-		kind = mem.SharedRead
+		op.kind = mem.SharedRead
 	case v.Op == ir.OpStore:
-		kind, slot = mem.Write, storeSlot
+		op.kind, op.slot = mem.Write, storeSlot
 		w.stores++
 	}
 	if w.plan.combined {
 		repeats = nil
 	}
-	w.send(&touched, repeats, kind, &access{operations: 1, line: w.plan.stopLine}, now, w.time, slot)
+	if touched.Passes > 0 {
+		w.useBanks(touched.Passes, touched.LeastPasses, &op, now, w.time)
+	}
+	if len(touched.Blocks) > 0 {
+		w.send(touched.Blocks, repeats, &op, now, w.time)
+	}
 	if v.Order&ir.Acquire != 0 && v.Scope == ir.ScopeDevice {
 		w.unit.port.Invalidate()
 	}
@@ -114,56 +131,74 @@ func (w *wave) accessShared(now sim.Time) bool {
 	return true
 }
 
-// send puts one operation through local memory's banks, the caches, or both.
-func (w *wave) send(a *exec.Access, repeats []uint8, kind mem.Kind, op *access, now, start sim.Time, slot int) {
-	t, u, reply := &w.gpu.timing, w.unit, &w.slots[slot]
-	at, pending := reply.At, reply.Pending
-	if a.Passes > 0 {
-		served := u.banks.take(now, sim.Time(a.Passes)*t.pass)
-		reply.Extend(max(start+sim.Time(a.Passes)*t.pass, served) - t.pass + t.local)
-		w.launch.Stats.LocalAccesses++
-		w.launch.Stats.BankConflicts += int64(a.Passes - a.LeastPasses)
+// useBanks puts one operation through local memory's banks.
+func (w *wave) useBanks(passes, least int, op *access, now, start sim.Time) {
+	t, reply, stats := &w.gpu.timing, &w.slots[op.slot], &w.launch.Stats
+	span := sim.Time(passes) * t.pass
+	if done := max(start+span, w.unit.banks.take(now, span)) - t.pass + t.local; done > reply.At {
+		if reply.At = done; reply.Pending == 0 {
+			w.slotLines[op.slot] = op.line
+		}
 	}
-	if len(a.Blocks) > 0 {
-		span := sim.Time(op.operations) * w.launch.kernel.address
-		start = max(start, u.address.take(now, span)-span)
-		if kind == mem.Read && len(a.Blocks) > 1 && w.gpu.p.LocalMemory.BanksGlobal {
-			if conflicts := sim.Time(busiestBank(a.Blocks))*t.pass - span; conflicts > 0 {
-				start = max(start+conflicts, u.banks.take(now, conflicts))
-			}
+	stats.LocalAccesses++
+	stats.BankConflicts += int64(passes - least)
+}
+
+// send puts one operation's blocks through the caches.
+func (w *wave) send(blocks []uint64, repeats []uint8, op *access, now, start sim.Time) {
+	g, u, reply := w.gpu, w.unit, &w.slots[op.slot]
+	at, pending := reply.At, reply.Pending
+	span := sim.Time(op.operations) * w.launch.kernel.address
+	start = max(start, u.address.take(now, span)-span)
+	if op.kind == mem.Read && len(blocks) > 1 && g.p.LocalMemory.BanksGlobal {
+		if conflicts := sim.Time(busiestBank(blocks))*g.timing.pass - span; conflicts > 0 {
+			start = max(start+conflicts, u.banks.take(now, conflicts))
 		}
-		w.request(a.Blocks, repeats, kind, start, w.launch.ledger.Account(op.line), reply)
-		if kind == mem.Write {
-			u.stored = max(u.stored, reply.At)
-		}
+	}
+	// Filled in place: copying a struct that was just built stalls the host.
+	r := &g.request
+	r.Kind, r.Start, r.Account, r.Reply = op.kind, start, w.launch.ledger.Account(op.line), reply
+	if u.gatherer != nil && (op.kind == mem.Read || op.kind == mem.Write) {
+		u.gatherer.AccessAll(r, blocks, len(blocks) > fewBlocks)
+	} else {
+		u.requestEach(r, blocks, repeats)
+	}
+	if op.kind == mem.Write {
+		u.stored = max(u.stored, reply.At)
 	}
 	// An access whose time is not known yet has gone to DRAM, so it is taken to be the slowest.
 	if reply.Pending > pending || pending == 0 && reply.At > at {
-		w.slotLines[slot] = op.line
+		w.slotLines[op.slot] = op.line
 	}
 }
 
-// busiestBank is the most blocks that want the word at one offset. The 32 counts are added side by
-// side, with a word for each of their bits.
-func busiestBank(blocks []uint64) (most int) {
-	var counts [16]uint32
+func (u *unit) requestEach(r *mem.Request, blocks []uint64, repeats []uint8) {
+	kind, start, account, reply := r.Kind, r.Start, r.Account, r.Reply
+	for i, block := range blocks {
+		address, words := exec.SplitBlock(block)
+		if r.Block, r.Words, r.Repeats = mem.Address(address), words, 0; repeats != nil {
+			r.Repeats = repeats[i]
+		}
+		u.port.Access(r)
+		r.Kind, r.Start, r.Account, r.Reply = kind, start, account, reply
+	}
+}
+
+// busiestBank is the most blocks that want the word at one offset.
+func busiestBank(blocks []uint64) int {
+	if len(blocks) == 2 {
+		return 1 + int(min(uint32(blocks[0]&blocks[1]), 1))
+	}
+	var counts [32]uint16
+	var most uint16
 	for _, block := range blocks {
-		_, carry := exec.SplitBlock(block)
-		// The lowest bits are added whatever the carry, since the host cannot predict where it ends.
-		counts[0], carry = counts[0]^carry, counts[0]&carry
-		counts[1], carry = counts[1]^carry, counts[1]&carry
-		counts[2], carry = counts[2]^carry, counts[2]&carry
-		for bit := 3; carry != 0; bit = (bit + 1) % len(counts) {
-			counts[bit], carry = counts[bit]^carry, counts[bit]&carry
+		for _, words := exec.SplitBlock(block); words != 0; words &= words - 1 {
+			count := &counts[bits.TrailingZeros32(words)%32]
+			*count++
+			most = max(most, *count)
 		}
 	}
-	leaders := ^uint32(0)
-	for bit := min(bits.Len(uint(len(blocks))), len(counts)) - 1; bit >= 0; bit-- {
-		if ahead := leaders & counts[bit]; ahead != 0 {
-			leaders, most = ahead, most|1<<bit
-		}
-	}
-	return most
+	return int(most)
 }
 
 // fence sends a step's fence once, behind the compute unit's stores, and moves the wavefront's time on
@@ -182,23 +217,4 @@ func (w *wave) fence(s *step, now sim.Time) bool {
 	w.launch.waited(w.launch.kernel.shares[s.id][0].line, forMemory, end-w.time)
 	w.time, w.fenced = end, true
 	return true
-}
-
-func (w *wave) request(blocks []uint64, repeats []uint8, kind mem.Kind, start sim.Time, account *mem.Account, reply *mem.Reply) {
-	request, port := &w.gpu.request, w.unit.port
-	if len(blocks) > fewBlocks && w.unit.gatherer != nil && (kind == mem.Read || kind == mem.Write) {
-		request.Kind, request.Start, request.Account, request.Reply = kind, start, account, reply
-		w.unit.gatherer.AccessAll(request, blocks)
-		return
-	}
-	for i, block := range blocks {
-		address, words := exec.SplitBlock(block)
-		// Filled in place: copying a struct that was just built stalls the host.
-		request.Block, request.Words, request.Kind, request.Repeats = mem.Address(address), words, kind, 0
-		request.Start, request.Account, request.Reply = start, account, reply
-		if repeats != nil {
-			request.Repeats = repeats[i]
-		}
-		port.Access(request)
-	}
 }

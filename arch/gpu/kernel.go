@@ -7,6 +7,7 @@ import (
 	"clsim/internal/lower"
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
+	"clsim/mem"
 	"clsim/sim"
 )
 
@@ -37,7 +38,6 @@ type plan struct {
 
 type step struct {
 	wait         uint8
-	slot         uint8
 	order        ir.Order
 	far          bool  // its latest accesses were slow, so probably missed
 	id           int32 // in the kernel
@@ -50,7 +50,8 @@ type step struct {
 
 type access struct {
 	iteration, index, operations, line int32
-	store                              bool
+	kind                               mem.Kind
+	slot                               uint8 // that waits for it
 }
 
 // A hold is a step's use of one of its scheduler's units.
@@ -122,14 +123,18 @@ func (k *kernel) locate(st *step, s *lower.Step, otherwise int32) {
 	}
 	st.id, k.shares = int32(len(k.shares)), append(k.shares, shares)
 	for _, a := range s.Accesses {
-		st.accesses = append(st.accesses, access{int32(a.Iteration), int32(a.Index), int32(a.Operations), k.places.Number(a.Pos), a.Store})
+		made := access{int32(a.Iteration), int32(a.Index), int32(a.Operations), k.places.Number(a.Pos), mem.Read, uint8(s.Slot)}
+		if a.Store {
+			made.kind, made.slot = mem.Write, storeSlot
+		}
+		st.accesses = append(st.accesses, made)
 	}
 }
 
 func (k *kernel) step(t *timing, s *lower.Step) step {
 	operations := s.Counts.Total()
 	made := step{
-		wait: s.Wait, slot: uint8(s.Slot), order: s.Order, operations: int64(operations),
+		wait: s.Wait, order: s.Order, operations: int64(operations),
 		length: sim.Time(s.Length) * t.cycle, tail: sim.Time(s.Tail) * t.cycle, issue: sim.Time(operations) * t.issue,
 	}
 	if s.Order&ir.Release != 0 {

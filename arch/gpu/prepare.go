@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"clsim/internal/hostmem"
-	"clsim/internal/opencl/exec"
 	"clsim/mem"
 )
 
@@ -33,25 +32,13 @@ func (s *scoreboard) Anticipate() *mem.Reply {
 	return nil
 }
 
-// A foreseer is a port that can prepare for a request.
-type foreseer interface {
-	Foresee(block mem.Address, words uint32, kind mem.Kind)
-}
-
 // foresee tells the caches of all of a step's requests before the first is made.
 func (w *wave) foresee(s *step) {
+	trace := w.exec.Unconsumed()
 	for i := range s.accesses {
-		a, kind := &s.accesses[i], mem.Read
-		if a.store {
-			kind = mem.Write
-		}
-		blocks := w.exec.Recorded(int(w.records[a.iteration])).Access(int(a.index)).Blocks
-		if len(blocks) > fewBlocks {
-			continue // the cache sees to these itself
-		}
-		for _, block := range blocks {
-			address, words := exec.SplitBlock(block)
-			w.unit.foreseer.Foresee(mem.Address(address), words, kind)
+		// The cache sees to a gather or a scatter itself.
+		if blocks := w.touched(trace, &s.accesses[i]).Blocks; len(blocks) > 0 && len(blocks) <= fewBlocks {
+			w.unit.gatherer.Foresee(blocks, s.accesses[i].kind)
 		}
 	}
 }

@@ -54,8 +54,7 @@ type unit struct {
 	stored   sim.Time // the latest acknowledgement of a store that is known
 	fences   queue
 
-	foreseer foreseer // the port, if it is one
-	gatherer gatherer // likewise
+	gatherer gatherer // the port, if it is one
 	stalled  int      // wavefronts that it holds back
 
 	index      int
@@ -70,7 +69,6 @@ func (p *Params) capacity() resources {
 
 func (u *unit) init(p *Params, index int, port mem.Port) {
 	*u = unit{port: port, repeater: port, index: index, free: p.capacity(), schedulers: make([]scheduler, p.Schedulers), banks: new(queue)}
-	u.foreseer, _ = port.(foreseer)
 	if r, ok := port.(interface{ Repeater() mem.Port }); ok {
 		u.repeater = r.Repeater()
 	}

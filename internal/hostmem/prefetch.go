@@ -8,6 +8,9 @@ const LineBytes = 64
 // Prefetch asks the host to start loading the line at p. No prefetch ever faults.
 func Prefetch[T any](p *T) { prefetchOne(unsafe.Pointer(p)) }
 
+// PrefetchBoth is Prefetch for two lines, in one call.
+func PrefetchBoth[T, U any](p *T, q *U) { prefetchTwo(unsafe.Pointer(p), unsafe.Pointer(q)) }
+
 // PrefetchLines is Prefetch for count lines in a row, at least one.
 func PrefetchLines[T any](p *T, count uint) { prefetch(unsafe.Pointer(p), 0, LineBytes, count) }
 

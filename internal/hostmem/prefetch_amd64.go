@@ -6,6 +6,9 @@ import "unsafe"
 func prefetchOne(p unsafe.Pointer)
 
 //go:noescape
+func prefetchTwo(p, q unsafe.Pointer)
+
+//go:noescape
 func prefetch(p unsafe.Pointer, offset, stride, count uint)
 
 //go:noescape

@@ -7,6 +7,14 @@ TEXT ·prefetchOne(SB), NOSPLIT, $0-8
 	PREFETCHT0 (AX)
 	RET
 
+// func prefetchTwo(p, q unsafe.Pointer)
+TEXT ·prefetchTwo(SB), NOSPLIT, $0-16
+	MOVQ       p+0(FP), AX
+	MOVQ       q+8(FP), BX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (BX)
+	RET
+
 // func prefetch(p unsafe.Pointer, offset, stride, count uint)
 TEXT ·prefetch(SB), NOSPLIT, $0-32
 	MOVQ p+0(FP), AX

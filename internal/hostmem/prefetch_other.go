@@ -5,5 +5,6 @@ package hostmem
 import "unsafe"
 
 func prefetchOne(unsafe.Pointer)                  {}
+func prefetchTwo(_, _ unsafe.Pointer)             {}
 func prefetch(_ unsafe.Pointer, _, _, _ uint)     {}
 func prefetchRows(unsafe.Pointer, uintptr, *Rows) {}

@@ -33,7 +33,7 @@ type Cache struct {
 	pool   *pool
 	domain *sim.Domain
 
-	direct   bool     // see isDirect
+	atlas    *atlas   // if it is direct
 	patience sim.Time // how far ahead a miss may book a register
 
 	shape shape // of the latest write
@@ -131,7 +131,9 @@ func New(p Params, index int, domain *sim.Domain, next mem.Port) *Cache {
 		prefetch:        p.Prefetch,
 	}
 	c.below, _ = next.(*port)
-	c.pool, c.direct = poolFor(c.below), c.isDirect()
+	if c.pool = poolFor(c.below); c.isDirect() {
+		c.atlas = c.findAtlas()
+	}
 	for i := range c.banks {
 		c.banks[i].mshrs.init(c, p.MSHRs)
 	}

@@ -11,22 +11,72 @@ import (
 // several times as long alone as among others. So what will soon be needed is asked for early.
 // Nothing in this file changes what is simulated.
 
-// Foresee is told of a request that will soon come, and that is likely to go to the next level.
-func (p *port) Foresee(block mem.Address, words uint32, kind mem.Kind) {
+// Foresee is told of some blocks, as AccessAll takes them, that will soon be wanted and are likely to go to
+// the next level.
+func (p *port) Foresee(blocks []uint64, kind mem.Kind) {
+	c := p.cache
+	for _, block := range blocks {
+		if c.atlas == nil {
+			p.foresee(mem.Address(block>>32*mem.BlockBytes), uint32(block), kind)
+			continue
+		}
+		s := c.atlas.find(uint32(block >> 32))
+		if kind == mem.Read {
+			hostmem.PrefetchBoth(&c.tags.groups[s.set], &c.tags.ready[uint(s.set)*c.tags.setSlots])
+		} else {
+			hostmem.Prefetch(&c.tags.groups[s.set])
+		}
+		if kind != mem.Read || c.banks[0].mshrs.first == nil {
+			c.below.fetchLine(s.home, uint32(block), kind)
+		}
+	}
+}
+
+func (p *port) foresee(block mem.Address, words uint32, kind mem.Kind) {
 	for c := p.cache; ; c = p.cache {
 		home := c.index.place(uint64(block) >> (c.lineShift & 63))
-		near := c.index.in(p.partition, home)
-		c.tags.fetchSet(near.set)
-		switch {
-		case c.index.partitionBits == 0:
-		case kind >= mem.Write:
-			c.tags.fetchSet(near.set ^ 1)
-		case near != home && words == ^uint32(0):
-			c.tags.fetchSet(home.set)
-		}
+		p.fetchLine(home, words, kind)
 		// A read that must wait for a register is foreseen again when its turn is near.
-		if p = c.below; p == nil || kind == mem.Read && c.banks[near.bank].mshrs.first != nil {
+		if kind == mem.Read && c.banks[c.index.in(p.partition, home).bank].mshrs.first != nil {
 			return
+		}
+		if p = c.below; p == nil {
+			return
+		}
+	}
+}
+
+// fetchLine fetches the sets in which a request will look.
+func (p *port) fetchLine(home place, words uint32, kind mem.Kind) {
+	c := p.cache
+	near := c.index.in(p.partition, home).set
+	other := near
+	if kind >= mem.Write {
+		other ^= c.index.partitionMask & 1
+	} else if words == ^uint32(0) {
+		other = home.set
+	}
+	t := &c.tags
+	for depth := range t.depth {
+		hostmem.PrefetchBoth(&t.groups[depth*t.sets+uint(near)], &t.groups[depth*t.sets+uint(other)])
+	}
+}
+
+// fetchSpots fetches the sets that a batch will want in a direct cache and in the one below.
+func (c *Cache) fetchSpots(count uint, kind mem.Kind) {
+	first, shared := &c.atlas.spots[0], c.below.cache
+	near := hostmem.Rows{First: &first.set, Stride: unsafe.Sizeof(*first), Count: count, Mask: ^uint32(0)}
+	far := near
+	far.First = &first.home.set
+	if c.tags.fetchSets(&near); kind == mem.Read {
+		hostmem.PrefetchRows(&c.tags.ready[0], c.tags.setSlots, &near)
+	} else {
+		hostmem.PrefetchRows(&shared.written[0], groupWays, &far)
+	}
+	far.Mask = ^shared.index.partitionMask
+	for partition := range shared.index.partitionMask + 1 {
+		if far.Offset = partition; kind == mem.Write || partition == c.below.partition {
+			shared.tags.fetchSets(&far)
 		}
 	}
 }
@@ -57,7 +107,7 @@ func (g *registers) foresee(t *transfer) {
 	hostmem.Prefetch(t.ready)
 	hostmem.Prefetch(t.waiter.reply)
 	if c.below != nil {
-		c.below.Foresee(mem.Address(t.number<<(c.lineShift&63)), uint32(t.fetch.words()), mem.Read)
+		c.below.foresee(mem.Address(t.number<<(c.lineShift&63)), uint32(t.fetch.words()), mem.Read)
 	}
 }
 

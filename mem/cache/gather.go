@@ -5,101 +5,154 @@ import (
 	"clsim/sim"
 )
 
-// gather reads a batch of blocks.
+// A miss is a block of a batch for which a direct cache has made room, and has yet to ask the next level.
+type miss struct {
+	start  sim.Time
+	before sim.Time // what tags.ready says of sectors that were on their way already, or 0
+	slot   uint32   // in tags.ready
+	spot   uint8
+	fetch  beats
+}
+
+// gather does what read does for each block of a batch: first all that is done in this cache's tags,
+// and then what the misses do beyond them.
 func (c *Cache) gather(r *mem.Request, blocks []uint64) {
-	l := c.locate(blocks, mem.Read)
-	if c.tags.filled = true; c.tags.stale != 0 {
-		for _, at := range l.near[:len(blocks)] {
-			c.tags.invalidate(at)
+	a, count := c.atlas, &r.Account.Caches[c.level]
+	exit, n := max(sim.Time(c.queues[0]), c.engine.Now()), uint(0)
+	for i, block := range blocks {
+		s, d := &a.spots[uint(i)%batch], &a.nearDemands[touched(uint32(block))]
+		start := max(r.Start, exit)
+		exit += d.bank
+		count.Reads += d.count
+
+		set := &c.tags.groups[s.set]
+		way := set.seek(s.tag)
+		if way == groupWays {
+			way = set.renew(s.tag, c.tags.topRank)
+			set.lines[way].valid, set.lines[way].arriving = d.fetch, d.fetch
+			count.ReadMisses += d.count
+			m := &a.misses[n%batch]
+			m.start, m.before, m.slot, m.spot, m.fetch = start, 0, s.set*uint32(c.tags.setSlots)+uint32(way), uint8(i), d.fetch
+			n++
+			continue
+		}
+		set.raise(way, c.tags.topRank)
+		if l := &set.lines[way%groupWays]; l.valid&^l.arriving&d.sectors == d.sectors {
+			count.ReadHits += d.count
+			r.Reply.Extend(start + c.latency)
+			continue
+		}
+		m := &a.misses[n%batch]
+		m.start, m.slot, m.spot = start, s.set*uint32(c.tags.setSlots)+uint32(way), uint8(i)
+		if c.revisit(r, &set.lines[way%groupWays], d.sectors, m) {
+			n++
 		}
 	}
-	for i := c.gatherPlain(r, blocks, l, 0); i < len(blocks); i = c.gatherPlain(r, blocks, l, i+1) {
-		c.read(r, blocks[i]>>32, 0, words(uint32(blocks[i])).touched())
+	c.queues[0] = queue(exit)
+	for misses := a.misses[:n]; len(misses) > 0; misses = misses[1:] {
+		if misses = c.hitBelow(r, misses); len(misses) == 0 {
+			break
+		}
+		c.fillBelow(r, &misses[0])
 	}
 }
 
-// gatherPlain does what read does, for the blocks from i on that hit here, or that miss, get a
-// register and hit below. It gives the index of the first other one, for which it has changed nothing.
-func (c *Cache) gatherPlain(r *mem.Request, blocks []uint64, l *located, i int) int {
-	below, shared, now := c.below, c.below.cache, c.engine.Now()
-	count, farCount := &r.Account.Caches[c.level], &r.Account.Caches[shared.level]
-	bank, g := &c.queues[0], &c.banks[0].mshrs
-	for ; uint(i) < uint(len(blocks)); i++ {
-		at, moved := &l.near[uint(i)%batch], words(uint32(blocks[i])).touched()
-		sectors, set := c.sector[moved], &c.tags.groups[at.set]
-		exit := max(sim.Time(*bank), now)
-		start := max(r.Start, exit)
+// revisit reads from a line in which some of the sectors are missing or on their way. It completes m, and
+// reports whether that is a miss.
+func (c *Cache) revisit(r *mem.Request, l *line, sectors beats, m *miss) bool {
+	count, ready, now := &r.Account.Caches[c.level], c.tags.ready[m.slot], c.engine.Now()
+	if l.arriving != 0 && arrivedBy(ready, now) {
+		l.arriving = 0
+	}
+	if found := sectors & l.valid; found != 0 {
+		r.Reply.Extend(m.start + c.latency)
+		var joins int64
+		if found&l.arriving != 0 && !arrivedBy(ready, m.start) {
+			c.pool.follow(ready, found, waiter{r.Reply, c.latency})
+			joins = c.sector.count(found & l.arriving)
+		}
+		count.ReadJoins += joins
+		count.ReadHits += c.sector.count(found) - joins
+	}
+	missing := sectors &^ l.valid
+	if missing == 0 {
+		return false
+	}
+	count.ReadMisses += c.sector.count(missing)
+	if m.before, m.fetch = 0, c.fetch.widen(missing)&^l.valid; l.arriving != 0 {
+		m.before = ready
+	}
+	l.valid |= m.fetch
+	l.arriving |= m.fetch
+	return true
+}
 
-		var held line
-		same := set.candidates(at.tag)
-		way := firstByte(same) % groupWays
-		if same == 0 {
-			way = firstByte(zeroBytes(set.ranks&(rankMask*lowBits))) % groupWays
-		} else if held = set.lines[way]; held.upperTag() != at.tag>>printBits {
+// hitBelow serves the leading misses that get a register at once and hit in the next level, and gives the rest.
+func (c *Cache) hitBelow(r *mem.Request, misses []miss) []miss {
+	g, below := &c.banks[0].mshrs, c.below
+	if g.first != nil || !g.anyKnown() {
+		return misses
+	}
+	shared, now := below.cache, c.engine.Now()
+	var floor, latest sim.Time
+	if shared.behindWrites {
+		floor = sim.Time(below.down)
+	}
+	var hits, stalls int64
+	for ; len(misses) > 0; misses = misses[1:] {
+		m := &misses[0]
+		start := max(m.start, g.free[g.head])
+		if m.before < 0 || start > m.start && (len(g.free) < int(g.limit) || g.unknown != 0 && start > m.start+c.patience) {
 			break
 		}
-
-		ready := &c.tags.ready[uint(at.set)*c.tags.setSlots+way]
-		if held.valid&sectors.whole != 0 {
-			if held.valid&sectors.whole != sectors.whole {
+		at, d := shared.index.in(below.partition, c.atlas.spots[m.spot%batch].home), &c.atlas.farDemands[m.fetch%(1<<blockBeats)]
+		set := &shared.tags.groups[at.set]
+		if way := set.seek(at.tag); way < groupWays && set.isLast() && shared.tags.lru {
+			if l := &set.lines[way]; l.valid&^l.arriving&d.sectors != d.sectors {
 				break
 			}
-			if held.arriving&sectors.whole != 0 {
-				if !arrivedBy(*ready, now) {
-					break
-				}
-				set.lines[way].arriving = 0
-			}
-			count.ReadHits += int64(sectors.grains)
-			r.Reply.Extend(start + c.latency)
-		} else {
-			fetch := c.fetch.widen(sectors.whole) &^ held.valid
-			arriving, known := fetch, sim.Time(0)
-			if held.arriving != 0 && !arrivedBy(*ready, now) {
-				arriving, known = arriving|held.arriving, *ready
-			}
-			if known < 0 || g.first != nil || !g.anyKnown() {
-				break
-			}
-			free := g.free[g.head]
-			if free > start && (len(g.free) < int(g.limit) || g.unknown != 0 && free > start+c.patience) {
-				break
-			}
-
-			far, wanted := shared.index.in(below.partition, l.home[uint(i)%batch]), shared.sector[fetch]
-			e := shared.tags.guess(far)
-			if e.upperTag() != far.tag>>printBits || e.way == groupWays {
-				if e = shared.tags.lookup(far); e.line == nil {
-					break
-				}
-			}
-			if e.valid&^e.arriving&wanted.whole != wanted.whole {
-				break
-			}
-			if shared.tags.depth == 1 && shared.tags.lru {
-				e.group.raise(e.way, shared.tags.topRank)
-			} else {
-				shared.tags.use(far, e)
-			}
-			farCount.Reads += int64(wanted.grains)
-			farCount.ReadHits += int64(wanted.grains)
-			count.ReadMisses += int64(sectors.grains)
-			if free > start {
-				count.MSHRStalls++
-				start = free
-			}
-			done := max(below.ask(now, start, fetch), shared.queues[far.bank].take(now, shared.bankTime(fetch))) + shared.latency
-			g.take()
-			g.release(done)
-
-			mine := entry{&set.lines[way], set, way}
-			mine.assign(at.tag)
-			mine.valid, mine.arriving, *ready = held.valid|fetch, arriving, max(known, done)
-			r.Reply.Extend(done + c.latency)
+			set.raise(way, shared.tags.topRank)
+		} else if way == groupWays && set.isLast() || !shared.tags.hit(at, d.sectors) {
+			break
 		}
-		count.Reads += int64(sectors.grains)
-		*bank = queue(exit + c.bankTime(moved))
-		set.raise(way, c.tags.topRank)
+		hits += d.count
+		if start > m.start {
+			stalls++
+		}
+		if d.link != 0 {
+			start = max(start, below.up.take(now, d.link))
+		}
+		done := max(start, floor, shared.queues[at.bank].take(now, d.bank)) + shared.latency
+		g.pass(done)
+		c.tags.ready[m.slot], latest = max(m.before, done), max(latest, done)
 	}
-	return i
+	if hits > 0 {
+		far := &r.Account.Caches[shared.level]
+		far.Reads += hits
+		far.ReadHits += hits
+		r.Account.Caches[c.level].MSHRStalls += stalls
+		r.Reply.Extend(latest + c.latency)
+	}
+	return misses
+}
+
+// fillBelow does what fill does for any miss.
+func (c *Cache) fillBelow(r *mem.Request, m *miss) {
+	s, t, g := &c.atlas.spots[m.spot%batch], c.pool.take(), &c.banks[0].mshrs
+	t.number, t.start, t.account, t.fetch, t.store = uint64(s.block), m.start, r.Account, m.fetch, 0
+	if g.books(m.start) {
+		below, d := c.below, &c.down
+		t.start = max(m.start, g.free[g.head])
+		g.take()
+		d.Start, d.Account, d.Reply = below.ask(c.engine.Now(), t.start, m.fetch), r.Account, &t.reply
+		below.cache.read(d, t.number, s.home, below.partition, m.fetch)
+		g.sent(t)
+	} else {
+		g.hold(t)
+	}
+	if t.start > m.start || g.first != nil {
+		r.Account.Caches[c.level].MSHRStalls++
+	}
+	c.pool.track(&c.tags.ready[m.slot], m.before, t)
+	c.pool.await(t, waiter{r.Reply, c.latency})
 }

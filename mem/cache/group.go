@@ -1,5 +1,7 @@
 package cache
 
+import "math/bits"
+
 // A group is eight ways of a set, in one 64-byte line of the host's cache. The tags of a large
 // machine do not fit that cache, so the lines that a lookup loads decide its speed.
 //
@@ -24,7 +26,27 @@ func (g *group) isLast() bool { return g.prints>>56 == 0 }
 
 // candidates has the top bit of a byte set for each way that may hold the tag.
 func (g *group) candidates(tag uint32) uint64 {
-	return zeroBytes(g.prints ^ uint64(uint8(tag)|inUse)*lowBits)
+	x := g.prints ^ uint64(uint8(tag)|inUse)*lowBits
+	return highBits &^ ((x | highBits) - lowBits | x)
+}
+
+// seek gives the way that holds the tag, or groupWays.
+func (g *group) seek(tag uint32) uint {
+	for same := g.candidates(tag); same != 0; same &= same - 1 {
+		if way := uint(bits.TrailingZeros64(same)) / 8; g.lines[way].upperTag() == tag>>printBits {
+			return way
+		}
+	}
+	return groupWays
+}
+
+// renew gives the victim of a set that is one clean group to a new line, as the latest.
+func (g *group) renew(tag uint32, top uint64) (way uint) {
+	used := nonzeroBytes(g.ranks)
+	way = firstByte(^used&highBits) % groupWays
+	g.ranks += top<<(way*8) - used>>7
+	entry{&g.lines[way], g, way}.assign(tag)
+	return way
 }
 
 // demote moves down the ways above a rank.

@@ -65,21 +65,6 @@ func (x *indexer) place(number uint64) place {
 	return place{uint32(set*x.banks.n + bank), uint32(bank), tag % (1 << tagBits)}
 }
 
-// places is place for blocks that are lines, with a private cache's usual kind spelt out.
-func (x *indexer) places(blocks []uint64, out *[batch]place) {
-	if !x.hashed || x.banks.n > 1 || x.pageGap != 0 {
-		for i, block := range blocks {
-			out[uint(i)%batch] = x.place(block >> 32)
-		}
-		return
-	}
-	sets := x.sets
-	for i, block := range blocks {
-		round, set := sets.divide(block >> 32)
-		out[uint(i)%batch] = place{uint32(sets.wrap(set + sets.hash(round))), 0, uint32(round) % (1 << tagBits)}
-	}
-}
-
 func (x *indexer) partition(at place) uint32 { return at.bank & x.partitionMask }
 
 // in is the place that a partition has for the same line.

@@ -1,27 +1,16 @@
 package cache
 
-import (
-	"unsafe"
+import "clsim/mem"
 
-	"clsim/internal/hostmem"
-	"clsim/mem"
-)
+// An instruction's requests differ only in their blocks. Taken together, they can pass each level in
+// one short loop, and most need no transfer of their own.
 
-// A gather or a scatter is many requests that differ only in their blocks. Taken together, their
-// sets can be loaded into the host's cache side by side, and most need no transfer of their own.
-
-// batch is how many requests are located before the first is served.
+// batch is how many requests pass a level together.
 const batch = 32
 
-// located is where a batch's lines belong, in a private cache and in the shared one below it.
-type located struct {
-	near, home [batch]place
-}
-
-// isDirect reports whether gathers and scatters may take the short way through c and the level below.
-// That is written for a usual GPU: a simple first level that passes writes on to a write-back second.
+// isDirect reports whether requests may take the short way through c and the level below. That is
+// written for a usual GPU: a simple first level that passes writes on to a write-back second.
 func (c *Cache) isDirect() bool {
-	const blockBeats = mem.BlockBytes / beatBytes
 	if c.below == nil {
 		return false
 	}
@@ -31,23 +20,35 @@ func (c *Cache) isDirect() bool {
 		!shared.private && shared.policy == keepWrites && shared.lineBeats == blockBeats && shared.index.partitionBits <= 1
 }
 
-// AccessAll makes a read or a write of each block: its number, above the 32 bits of its words.
-// Its misses book the registers that come free within the time of a hit in the level below.
-func (p *port) AccessAll(r *mem.Request, blocks []uint64) {
+// AccessAll makes a read or a write of each of some different blocks: its number, above the 32 bits of
+// its words. If they are many, as a gather's are, their misses book the registers that come free within
+// the time of a hit in the level below.
+func (p *port) AccessAll(r *mem.Request, blocks []uint64, many bool) {
 	c := p.cache
-	if c.below != nil {
+	if many && c.below != nil {
 		c.patience = c.below.cache.latency
 	}
-	for ; len(blocks) > 0; blocks = blocks[min(batch, len(blocks)):] {
-		switch some := blocks[:min(batch, len(blocks))]; {
-		case !c.direct:
-			for _, block := range some {
-				p.Foresee(mem.Address(block>>32*mem.BlockBytes), uint32(block), r.Kind)
+	for len(blocks) > 0 {
+		some := blocks[:min(batch, len(blocks))]
+		blocks = blocks[len(some):]
+		if c.atlas == nil {
+			if many {
+				p.Foresee(some, r.Kind)
 			}
 			accessEach(p, r, some)
-		case r.Kind == mem.Read:
+			continue
+		}
+		if c.atlas.locate(some, many); many {
+			c.fetchSpots(uint(len(some)), r.Kind)
+		}
+		if c.tags.stale != 0 {
+			for _, s := range c.atlas.spots[:len(some)] {
+				c.tags.invalidate(place{set: s.set})
+			}
+		}
+		if c.tags.filled = true; r.Kind == mem.Read {
 			c.gather(r, some)
-		default:
+		} else {
 			c.scatter(r, some)
 		}
 	}
@@ -55,7 +56,7 @@ func (p *port) AccessAll(r *mem.Request, blocks []uint64) {
 }
 
 // AccessAll lets the prefetcher see each request.
-func (s *streamer) AccessAll(r *mem.Request, blocks []uint64) { accessEach(s, r, blocks) }
+func (s *streamer) AccessAll(r *mem.Request, blocks []uint64, _ bool) { accessEach(s, r, blocks) }
 
 func accessEach(p mem.Port, r *mem.Request, blocks []uint64) {
 	kind, start, account, reply := r.Kind, r.Start, r.Account, r.Reply
@@ -64,29 +65,4 @@ func accessEach(p mem.Port, r *mem.Request, blocks []uint64) {
 		p.Access(r)
 		r.Kind, r.Start, r.Account, r.Reply = kind, start, account, reply
 	}
-}
-
-// locate finds the blocks' places, and has the host load the sets that they will want.
-func (c *Cache) locate(blocks []uint64, kind mem.Kind) *located {
-	const stride = unsafe.Sizeof(place{})
-	l, shared, n := &c.pool.located, c.below.cache, uint(len(blocks))
-	c.index.places(blocks, &l.near)
-	near := hostmem.Rows{First: &l.near[0].set, Stride: stride, Count: n, Mask: ^uint32(0)}
-	c.tags.fetchSets(&near)
-	if kind == mem.Read {
-		hostmem.PrefetchRows(&c.tags.ready[0], c.tags.setSlots, &near)
-	}
-
-	shared.index.places(blocks, &l.home)
-	far := hostmem.Rows{First: &l.home[0].set, Stride: stride, Count: n, Mask: ^uint32(0)}
-	if kind == mem.Write {
-		hostmem.PrefetchRows(&shared.written[0], groupWays, &far)
-	}
-	far.Mask = ^shared.index.partitionMask
-	for partition := range shared.index.partitionMask + 1 {
-		if far.Offset = partition; kind == mem.Write || partition == c.below.partition {
-			shared.tags.fetchSets(&far)
-		}
-	}
-	return l
 }

@@ -35,12 +35,16 @@ func playMany(g *rig, seed uint64, lines int) (ends []sim.Time) {
 	var at sim.Cycle
 	for i := range replies {
 		at += sim.Cycle(x.below(2) * x.below(400))
-		blocks, words := make([]uint64, 1+x.below(40)), uint64(1)<<x.below(32)
-		for n := range blocks {
+		var blocks []uint64
+		words := uint64(1) << x.below(32)
+		for range 1 + x.below(2)*x.below(40) {
 			if x.below(4) == 0 {
 				words = uint64(x.request(mem.BlockBytes, mem.Read).Words)
 			}
-			blocks[n] = uint64(x.below(lines)+x.below(8)/7<<22)<<32 | words
+			number := uint64(x.below(lines) + x.below(8)/7<<22)
+			if !slices.ContainsFunc(blocks, func(block uint64) bool { return block>>32 == number }) {
+				blocks = append(blocks, number<<32|words)
+			}
 		}
 		p, invalidates := g.ports[x.below(len(g.ports))].(*port), x.below(20) == 0
 		r := mem.Request{Kind: []mem.Kind{mem.Read, mem.Write}[x.below(2)], Account: &g.account, Reply: &replies[i]}
@@ -49,7 +53,7 @@ func playMany(g *rig, seed uint64, lines int) (ends []sim.Time) {
 			if invalidates {
 				p.Invalidate()
 			}
-			p.AccessAll(&r, blocks)
+			p.AccessAll(&r, blocks, len(blocks) > 4)
 		}))
 	}
 	g.engine.Run()
@@ -65,10 +69,10 @@ func TestTheShortWayOfGathersAndScattersChangesNothing(t *testing.T) {
 		lines, defers := oneOf(t, "lines", 4, 30, 300), rapid.Bool().Draw(t, "defers")
 		short, long := newRig(t, 2, levels...), newRig(t, 2, levels...)
 		for i := range short.ports {
-			if !short.ports[i].(*port).cache.direct {
+			if short.ports[i].(*port).cache.atlas == nil {
 				t.Fatalf("%+v has no short way", levels)
 			}
-			long.ports[i].(*port).cache.direct = false
+			long.ports[i].(*port).cache.atlas = nil
 		}
 		short.memory.defers, long.memory.defers = defers, defers
 		got, expected := playMany(short, seed, lines), playMany(long, seed, lines)
@@ -95,7 +99,7 @@ func TestStalledClientsGoInOrderAsRegistersComeFree(t *testing.T) {
 			want(t, "the client that goes", client, len(sent))
 			sent = append(sent, g.domain.Now())
 			r := mem.Request{Kind: mem.Read, Start: g.engine.Now(), Account: &g.account, Reply: new(mem.Reply)}
-			p.AccessAll(&r, []uint64{uint64(2*client)<<32 | 1, uint64(2*client+1)<<32 | 1})
+			p.AccessAll(&r, []uint64{uint64(2*client)<<32 | 1, uint64(2*client+1)<<32 | 1}, true)
 		}
 		g.domain.Schedule(0, ask)
 	}

@@ -10,6 +10,7 @@ import (
 // A beat is the least that a bank or a link moves, and the smallest sector.
 const (
 	beatBytes  = 32
+	blockBeats = mem.BlockBytes / beatBytes
 	blockWords = mem.BlockBytes / mem.WordBytes
 )
 
@@ -35,6 +36,11 @@ func firstByte(x uint64) uint { return uint(bits.TrailingZeros64(x)) / 8 }
 
 // touched is the beats that hold any of the words.
 func (w words) touched() beats { return beats(nonzeroBytes(uint64(w)) * 0x0002040810204081 >> 56) }
+
+// touched is words.touched for a block.
+func touched(w uint32) beats {
+	return beats(((w | 0x80808080) - 0x01010101 | w) & 0x80808080 * 0x00204081 >> 28)
+}
 
 // words is all the words of the beats.
 func (b beats) words() words {

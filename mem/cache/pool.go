@@ -10,8 +10,7 @@ type pool struct {
 	spare  transferID
 
 	registers []*registers // of all the caches; the first is none
-
-	located located // the batch under way
+	atlases   []*atlas
 
 	crowds     []crowd
 	spareCrowd int32

@@ -41,8 +41,9 @@ func (p *port) Access(r *mem.Request) {
 		partial := c.masked && r.Kind == mem.Write && moved.words() != words(r.Words)
 		r.Start = max(r.Start, p.down.take(c.engine.Now(), c.writeTime(moved, partial, c.perLinkBeatIn)))
 	}
-	if r.Kind == mem.Read && c.lineBeats == mem.BlockBytes/beatBytes {
-		c.read(r, uint64(r.Block/mem.BlockBytes), p.partition, moved)
+	if r.Kind == mem.Read && c.lineBeats == blockBeats {
+		number := uint64(r.Block / mem.BlockBytes)
+		c.read(r, number, c.index.place(number), p.partition, moved)
 	} else {
 		c.split(r, p.partition, moved)
 	}
@@ -70,12 +71,12 @@ func (c *Cache) split(r *mem.Request, partition uint32, moved beats) {
 		if moved = beats(rest) & c.wholeLine; moved == 0 {
 			continue
 		}
+		home := c.index.place(number)
 		if isRead {
-			c.read(r, number, partition, moved)
+			c.read(r, number, home, partition, moved)
 			continue
 		}
 		c.begin(&a, r, number)
-		home := c.index.place(number)
 		if moved == c.wholeLine {
 			c.tags.lookAhead(home)
 		}
@@ -137,5 +138,5 @@ func (c *Cache) passOn(a *access, r *mem.Request) {
 	d.Block, d.Words, d.Kind, d.Repeats = r.Block, r.Words, kind, r.Repeats
 	d.Start, d.Account, d.Reply = a.start, r.Account, &t.reply
 	c.next.Access(d)
-	c.await(a, t)
+	c.pool.await(t, a.waiter())
 }

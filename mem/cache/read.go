@@ -8,8 +8,7 @@ import (
 
 // read serves one line of a request. A plain hit is the simulator's commonest event, so it is
 // done here with the least set-up.
-func (c *Cache) read(r *mem.Request, number uint64, partition uint32, moved beats) {
-	home := c.index.place(number)
+func (c *Cache) read(r *mem.Request, number uint64, home place, partition uint32, moved beats) {
 	at := c.index.in(partition, home)
 	start := max(r.Start, c.queues[at.bank].take(c.engine.Now(), c.bankTime(moved)))
 	c.tags.refresh(at)
@@ -92,23 +91,16 @@ func (c *Cache) fill(a *access, at place, e entry, missing beats) {
 // expect notes in a line the sectors that t brings, and makes the access wait for them.
 func (c *Cache) expect(a *access, at place, e entry, t *transfer) {
 	ready := &c.tags.ready[c.tags.slot(at, e)]
-	var latest *transfer
-	var known sim.Time
+	var before sim.Time
 	if e.arriving != 0 && !arrivedBy(*ready, a.now) {
-		latest, known = c.pool.unfinished(*ready)
+		before = *ready
 		e.arriving |= t.fetch
 	} else {
 		e.arriving = t.fetch
 	}
 	e.valid |= t.fetch
-	if t.reply.Pending == 0 {
-		known = max(known, t.reply.At)
-	} else {
-		c.pool.enlist(t, latest)
-		t.ready, latest = ready, t
-	}
-	*ready = readiness(latest, known)
-	c.await(a, t)
+	c.pool.track(ready, before, t)
+	c.pool.await(t, a.waiter())
 }
 
 // join makes the access wait for those of some valid sectors that are on their way, and
@@ -121,12 +113,6 @@ func (c *Cache) join(a *access, at place, e entry, sectors beats) (late beats) {
 	if arrivedBy(ready, a.start) {
 		return 0
 	}
-	t, known := c.pool.unfinished(ready)
-	a.finish(known)
-	for ; t != nil; t = c.pool.older(t) {
-		if t.fetch&sectors != 0 {
-			c.pool.addWaiter(t, a.suspend())
-		}
-	}
+	c.pool.follow(ready, sectors, a.waiter())
 	return sectors & e.arriving
 }

@@ -28,13 +28,19 @@ func (g *registers) init(c *Cache, n int) {
 	c.pool.registers = append(c.pool.registers, g)
 }
 
-// submit sends a transfer, or leaves it waiting with its reply deferred and reports false.
+// submit sends a transfer, or holds it and reports false.
 func (g *registers) submit(t *transfer) bool {
 	if g.books(t.start) {
 		t.start = max(t.start, g.free[g.head])
 		g.send(t)
 		return true
 	}
+	g.hold(t)
+	return false
+}
+
+// hold leaves a transfer waiting, with its reply deferred.
+func (g *registers) hold(t *transfer) {
 	t.reply.Defer()
 	t.next = 0
 	if g.first == nil {
@@ -44,7 +50,6 @@ func (g *registers) submit(t *transfer) bool {
 	}
 	g.last = t
 	g.setAlarm()
-	return false
 }
 
 // books reports whether a transfer can have the first register now. If the times of all the registers
@@ -91,6 +96,11 @@ func (g *registers) send(t *transfer) {
 	if t.store != 0 {
 		g.cache.send(t, mem.Write, t.store)
 	}
+	g.sent(t)
+}
+
+// sent is told of a transfer that has taken a register and been sent.
+func (g *registers) sent(t *transfer) {
 	if t.reply.Pending == 0 {
 		g.release(t.reply.At)
 	} else {
@@ -102,6 +112,12 @@ func (g *registers) release(at sim.Time) {
 	g.free[g.tail] = at
 	g.tail = g.after(g.tail)
 	g.unknown--
+}
+
+// pass takes the first register and releases it at a time.
+func (g *registers) pass(at sim.Time) {
+	g.free[g.tail] = at
+	g.head, g.tail = g.after(g.head), g.after(g.tail)
 }
 
 // setAlarm asks to be woken when the first waiting transfer can go. Sending it from inside a

@@ -76,14 +76,6 @@ func (t *tags) refresh(at place) {
 	}
 }
 
-// guess is the likeliest way of the set's first group, or groupWays if there is none. The line is
-// the place's if its upper tag is too.
-func (t *tags) guess(at place) entry {
-	g := &t.groups[at.set]
-	way := firstByte(g.candidates(at.tag))
-	return entry{&g.lines[way%groupWays], g, way}
-}
-
 func (t *tags) lookup(at place) entry {
 	for i, first := uint(at.set), uint(0); i < uint(len(t.groups)); i, first = i+t.sets, first+8 {
 		g := &t.groups[i]
@@ -97,6 +89,16 @@ func (t *tags) lookup(at place) entry {
 		}
 	}
 	return entry{}
+}
+
+// hit reports whether some sectors are all there, and if so records their use.
+func (t *tags) hit(at place, sectors beats) bool {
+	e := t.lookup(at)
+	if e.line == nil || e.valid&^e.arriving&sectors != sectors {
+		return false
+	}
+	t.use(at, e)
+	return true
 }
 
 // use records a hit.

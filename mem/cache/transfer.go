@@ -39,21 +39,19 @@ type waiter struct {
 	latency sim.Time
 }
 
-func (a *access) suspend() waiter {
-	a.reply.Defer()
-	return waiter{a.reply, a.latency}
-}
+func (a *access) waiter() waiter { return waiter{a.reply, a.latency} }
 
 func (w waiter) resume(at sim.Time) { w.reply.Resolve(at + w.latency) }
 
-// await makes the access end with the transfer.
-func (c *Cache) await(a *access, t *transfer) {
+// await makes an access end with a transfer that it has just made.
+func (p *pool) await(t *transfer, w waiter) {
 	if t.reply.Pending != 0 {
-		c.pool.addWaiter(t, a.suspend())
+		w.reply.Defer()
+		t.waiter = w
 		return
 	}
-	a.finish(t.reply.At)
-	c.pool.recycle(t)
+	w.reply.Extend(t.reply.At + w.latency)
+	p.recycle(t)
 }
 
 // Wake finishes a transfer whose reply was deferred. Its waiters come last, since they may make

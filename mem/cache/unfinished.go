@@ -5,13 +5,31 @@ import "clsim/sim"
 // A line's unfinished transfers form a list, the latest first. tags.ready names that one and the list.
 const listShift = 32
 
-// enlist makes t the latest on a line's list, which is new if there is no latest.
-func (p *pool) enlist(t, latest *transfer) {
+// track adds t to what a line waits for, which was before, or 0 for nothing.
+func (p *pool) track(ready *sim.Time, before sim.Time, t *transfer) {
+	latest, known := p.unfinished(before)
+	if t.reply.Pending == 0 {
+		*ready = readiness(latest, max(known, t.reply.At))
+		return
+	}
 	if latest == nil {
 		p.lists++
 		t.older, t.list = 0, p.lists
 	} else {
 		t.older, t.list = latest.id, latest.list
+	}
+	t.ready, *ready = ready, readiness(t, known)
+}
+
+// follow makes w wait for some sectors of a line.
+func (p *pool) follow(ready sim.Time, sectors beats, w waiter) {
+	t, known := p.unfinished(ready)
+	w.reply.Extend(known + w.latency)
+	for ; t != nil; t = p.older(t) {
+		if t.fetch&sectors != 0 {
+			w.reply.Defer()
+			p.addWaiter(t, w)
+		}
 	}
 }
 

@@ -34,7 +34,11 @@ func (c *Cache) write(a *access, home place, partition uint32, s *shape) {
 		c.goHome(a, home, partition, s.moved)
 	}
 	c.queues[home.bank].pass(a, s.bank)
+	c.absorb(a, home, s)
+}
 
+// absorb puts in the tags a write that has passed the queues.
+func (c *Cache) absorb(a *access, home place, s *shape) {
 	var held beats
 	if c.policy == keepWrites || c.policy == allocateAndPass && s.whole != 0 {
 		e := c.claim(a, home)
@@ -65,16 +69,21 @@ func (c *Cache) writeTime(moved beats, partial bool, each sim.Time) sim.Time {
 // keep takes a write into a write-back cache, where it may complete sectors that others began.
 func (c *Cache) keep(a *access, at place, e entry, s *shape) {
 	if s.sectors&^s.whole&^e.valid != 0 {
-		mask, written := &c.written[c.tags.groupSlot(at, e)], s.words
-		if e.dirty&^e.valid != 0 {
-			written |= *mask
-		}
-		*mask = written
-		e.valid |= c.sector.covered(written) & s.sectors
+		c.merge(e.line, &c.written[c.tags.groupSlot(at, e)], s)
 	}
 	if e.dirty&s.sectors != s.sectors {
 		c.soil(a, at, e, s.sectors)
 	}
+}
+
+// merge adds a write to the words of a line's partly written sectors.
+func (c *Cache) merge(l *line, mask *words, s *shape) {
+	written := s.words
+	if l.dirty&^l.valid != 0 {
+		written |= *mask
+	}
+	*mask = written
+	l.valid |= c.sector.covered(written) & s.sectors
 }
 
 // update applies a write to a line that it did not allocate.
@@ -115,14 +124,17 @@ func (c *Cache) atomic(a *access, home place, partition uint32, moved beats, rep
 
 // goHome takes a write or an atomic to its line's partition, and drops the copies in the others.
 func (c *Cache) goHome(a *access, home place, from uint32, moved beats) {
-	to := c.index.partition(home)
-	if from != to {
+	if from != c.index.partition(home) {
 		c.cross(a, from, moved)
 		a.latency += c.crossing.latency
 	}
+	c.dropCopies(a, home, c.sector.widen(moved))
+}
+
+func (c *Cache) dropCopies(a *access, home place, sectors beats) {
 	for other := uint32(1); other <= c.index.partitionMask; other++ {
-		if at := c.index.in(to^other, home); c.tags.lookup(at).line != nil {
-			c.drop(a, at, c.sector.widen(moved))
+		if at := (place{home.set ^ other, home.bank ^ other, home.tag}); c.tags.lookup(at).line != nil {
+			c.drop(a, at, sectors)
 		}
 	}
 }
@@ -146,7 +158,7 @@ func (c *Cache) clean(a *access, at place, e entry) {
 	e.markClean()
 
 	if !c.banks[at.bank].writeBacks.submit(t) {
-		t.waiter = a.suspend()
+		c.pool.await(t, a.waiter())
 		return
 	}
 	a.start = t.start

@@ -79,6 +79,9 @@ func (w *Wave) Recorded(offset int) Record {
 	return r[:r[0]>>recordLengthShift]
 }
 
+// Unconsumed is the records that Ahead has given, end to end, and any that follow.
+func (w *Wave) Unconsumed() []uint64 { return w.trace[w.cursor:] }
+
 // Consume drops that many words from the front of the trace.
 func (w *Wave) Consume(words int) { w.cursor += words }
 
