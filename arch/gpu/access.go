@@ -39,9 +39,7 @@ func (w *wave) access(now sim.Time) bool {
 		a := &s.accesses[i]
 		touched := w.touched(trace, a)
 		if len(touched.Blocks) == 0 {
-			if touched.Passes > 0 {
-				w.useBanks(touched.Passes, touched.LeastPasses, a, now, start)
-			}
+			i += w.useBanksAlone(trace, s.accesses[i:], now, start) - 1
 			continue
 		}
 		if a.kind == mem.Write {
@@ -144,6 +142,34 @@ func (w *wave) useBanks(passes, least int, op *access, now, start sim.Time) {
 	stats.BankConflicts += int64(passes - least)
 }
 
+// useBanksAlone is useBanks for the leading accesses of one slot that have no blocks. It gives their number.
+func (w *wave) useBanksAlone(trace []uint64, accesses []access, now, start sim.Time) (n int) {
+	t, slot := &w.gpu.timing, accesses[0].slot
+	reply, used, conflicts := &w.slots[slot], int64(0), 0
+	served, latest, last := max(sim.Time(*w.unit.banks), now), reply.At+t.pass-t.local, -1
+	for ; n < len(accesses) && accesses[n].slot == slot; n++ {
+		blocks, passes, least := exec.Record(trace[w.records[accesses[n].iteration]:]).Counts(int(accesses[n].index))
+		if blocks > 0 {
+			break
+		}
+		if passes == 0 {
+			continue
+		}
+		span := sim.Time(passes) * t.pass
+		served, used, conflicts = served+span, used+1, conflicts+passes-least
+		if done := max(start+span, served); done > latest {
+			latest, last = done, n
+		}
+	}
+	*w.unit.banks, reply.At = queue(served), latest-t.pass+t.local
+	if last >= 0 && reply.Pending == 0 {
+		w.slotLines[slot] = accesses[last].line
+	}
+	w.launch.Stats.LocalAccesses += used
+	w.launch.Stats.BankConflicts += int64(conflicts)
+	return n
+}
+
 // send puts one operation's blocks through the caches.
 func (w *wave) send(blocks []uint64, repeats []uint8, op *access, now, start sim.Time) {
 	g, u, reply := w.gpu, w.unit, &w.slots[op.slot]
@@ -184,21 +210,32 @@ func (u *unit) requestEach(r *mem.Request, blocks []uint64, repeats []uint8) {
 	}
 }
 
-// busiestBank is the most blocks that want the word at one offset.
-func busiestBank(blocks []uint64) int {
+// busiestBank is the most blocks that want the word at one offset. The 32 counts are added side by
+// side, with a word for each of their bits.
+func busiestBank(blocks []uint64) (most int) {
 	if len(blocks) == 2 {
 		return 1 + int(min(uint32(blocks[0]&blocks[1]), 1))
 	}
-	var counts [32]uint16
-	var most uint16
+	var counts [16]uint32
+	// The lowest bits are added whatever the carry, since the host cannot predict where it ends.
+	var ones, twos, fours uint32
 	for _, block := range blocks {
-		for _, words := exec.SplitBlock(block); words != 0; words &= words - 1 {
-			count := &counts[bits.TrailingZeros32(words)%32]
-			*count++
-			most = max(most, *count)
+		_, carry := exec.SplitBlock(block)
+		ones, carry = ones^carry, ones&carry
+		twos, carry = twos^carry, twos&carry
+		fours, carry = fours^carry, fours&carry
+		for bit := 3; carry != 0; bit = (bit + 1) % len(counts) {
+			counts[bit], carry = counts[bit]^carry, counts[bit]&carry
 		}
 	}
-	return int(most)
+	counts[0], counts[1], counts[2] = ones, twos, fours
+	leaders := ^uint32(0)
+	for bit := min(bits.Len(uint(len(blocks))), len(counts)) - 1; bit >= 0; bit-- {
+		if ahead := leaders & counts[bit]; ahead != 0 {
+			leaders, most = ahead, most|1<<bit
+		}
+	}
+	return most
 }
 
 // fence sends a step's fence once, behind the compute unit's stores, and moves the wavefront's time on

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"clsim/internal/hostmem"
 	"clsim/internal/scalar"
@@ -34,8 +35,9 @@ func (b *Buffer) Fill(data []byte) error {
 
 func fillIota(data []byte, t scalar.Type) {
 	if t.Size == 4 && t.Kind != scalar.Floating { // the common case, with nothing in the loop to decide
-		for i := uint32(0); len(data) >= 4; i, data = i+1, data[4:] {
-			binary.LittleEndian.PutUint32(data, i)
+		words := pieces[[4]byte](data)
+		for i := range words {
+			binary.LittleEndian.PutUint32(words[i][:], uint32(i))
 		}
 		return
 	}
@@ -58,8 +60,12 @@ func (b *Buffer) generator() generator {
 }
 
 // at is number i of the sequence.
-func (g generator) at(i int) uint64 {
-	z := uint64(g) + uint64(i+1)*0x9e3779b97f4a7c15
+func (g generator) at(i int) uint64 { return g.skip(i + 1).number() }
+
+func (g generator) skip(n int) generator { return g + generator(n)*0x9e3779b97f4a7c15 }
+
+func (g generator) number() uint64 {
+	z := uint64(g)
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31
@@ -72,10 +78,7 @@ func fillIntegers(data []byte, t scalar.Type, g generator, bound *Number) {
 		limit = bound.Big().Uint64()
 	}
 	if t.Size == 4 { // the common case, with nothing in the loop to decide
-		for i := 0; len(data) >= 4; i, data = i+1, data[4:] {
-			x, _ := bits.Mul64(g.at(i), limit)
-			binary.LittleEndian.PutUint32(data, uint32(x))
-		}
+		fillWords(pieces[[4]byte](data), g, limit)
 		return
 	}
 	for i := range len(data) / t.Size {
@@ -85,6 +88,20 @@ func fillIntegers(data []byte, t scalar.Type, g generator, bound *Number) {
 		}
 		t.SetBits(data, i, x)
 	}
+}
+
+func fillWords(words [][4]byte, g generator, limit uint64) {
+	for i := range words {
+		g = g.skip(1)
+		x, _ := bits.Mul64(g.number(), limit)
+		binary.LittleEndian.PutUint32(words[i][:], uint32(x))
+	}
+}
+
+// pieces views data as arrays, so that a loop over them checks no bounds.
+func pieces[T [4]byte | [8]byte](data []byte) []T {
+	var piece T
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/len(piece))
 }
 
 // fillReals draws from [0, bound), by default from [0, 1). A fraction has only as many bits as
@@ -108,16 +125,15 @@ func fillReals(data []byte, t scalar.Type, g generator, bound *Number) {
 
 // fillFloats is the common case. It takes two elements from each number.
 func fillFloats(data []byte, g generator, step float32) {
-	var x uint64
 	element := func(half uint64) uint32 { return math.Float32bits(float32(int32(uint32(half)>>8)) * step) }
-	for i := 0; ; i, data = i+1, data[8:] {
-		if x = g.at(i); len(data) < 8 {
-			break
-		}
-		binary.LittleEndian.PutUint32(data, element(x))
-		binary.LittleEndian.PutUint32(data[4:], element(x>>32))
+	pairs := pieces[[8]byte](data)
+	for i := range pairs {
+		g = g.skip(1)
+		x := g.number()
+		binary.LittleEndian.PutUint32(pairs[i][:], element(x))
+		binary.LittleEndian.PutUint32(pairs[i][4:], element(x>>32))
 	}
-	if len(data) > 0 {
-		binary.LittleEndian.PutUint32(data, element(x))
+	if last := data[8*len(pairs):]; len(last) > 0 {
+		binary.LittleEndian.PutUint32(last, element(g.at(0)))
 	}
 }

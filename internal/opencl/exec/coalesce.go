@@ -1,6 +1,9 @@
 package exec
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 const wordBytes = 4
 
@@ -28,60 +31,88 @@ func appendAscending(out []uint64, first int, address, size uint64) []uint64 {
 	return out
 }
 
-// A coalescer merges spans that come in any order. Its table is never cleared: an entry counts
-// only if it points at a block of this access with the same hash.
-type coalescer struct{ position [1024]uint16 }
+// A coalescer merges spans that come in any order. It numbers all the blocks that it has seen, and
+// its table has the latest one's number for each hash. Those of this access are above base.
+type coalescer struct {
+	base   uint32
+	latest [1024]uint32
+}
 
 func hashBlock(block uint64) uint32 { return uint32(block>>32) * 0x9e3779b1 >> 22 }
 
+// begin starts an access.
+func (c *coalescer) begin() {
+	const mostBlocks = 1 << (accessPassesShift - accessCountShift)
+	if c.base += mostBlocks; c.base > math.MaxUint32-mostBlocks {
+		*c = coalescer{}
+	}
+}
+
 // add adds a span to an access whose blocks are out[first:].
 func (c *coalescer) add(out []uint64, first int, address, size uint64) []uint64 {
+	if len(out) == first {
+		c.begin()
+	}
 	for size > 0 {
 		block, taken := firstBlock(address, size)
 		address, size = address+taken, size-taken
-		hash := hashBlock(block)
-		at := first + int(c.position[hash])
-		if at < len(out) && hashBlock(out[at]) == hash {
-			if !sameBlock(out[at], block) {
-				at = first + slices.IndexFunc(out[first:], func(b uint64) bool { return sameBlock(b, block) })
-			}
-			if at >= first {
-				out[at] |= block
+		latest := &c.latest[hashBlock(block)]
+		if *latest > c.base {
+			if at := earlier(out[first:][:*latest-c.base], block); at != nil {
+				*at |= block
 				continue
 			}
 		}
-		c.position[hash] = uint16(len(out) - first)
 		out = append(out, block)
+		*latest = c.base + uint32(len(out)-first)
 	}
 	return out
 }
 
-// addApart adds the leading runs that each lie in one block that is plainly new, as a gather's do, and
-// gives the rest.
-func (c *coalescer) addApart(out []uint64, first int, address uint64, runs []run, ascending bool) ([]uint64, []run) {
-	out = slices.Grow(out, len(runs))
-	blocks, n := out[first:cap(out)], len(out)-first
-	for i, r := range runs {
-		at := address + uint64(int64(r.offset))
-		last := at%BlockBytes + uint64(r.size) - 1
-		block := at/BlockBytes<<32 | (2<<(last/wordBytes%32) - 1<<(at/wordBytes%32))
-		near := last >= BlockBytes
-		if ascending {
-			near = near || n > 0 && sameBlock(blocks[n-1], block)
-		} else {
-			hash := hashBlock(block)
-			earlier := int(c.position[hash])
-			if near = near || earlier < n && hashBlock(blocks[earlier]) == hash; !near {
-				c.position[hash] = uint16(n)
-			}
+// earlier finds a block among others, of which the last is the likeliest.
+func earlier(blocks []uint64, block uint64) *uint64 {
+	for i := len(blocks) - 1; i >= 0; i-- {
+		if sameBlock(blocks[i], block) {
+			return &blocks[i]
 		}
-		if near {
-			return out[:first+n], runs[i:]
+	}
+	return nil
+}
+
+// wordAt is the block of one aligned word.
+func wordAt(address uint64) uint64 {
+	return address/BlockBytes<<32 | uint64(uint32(1)<<(address/wordBytes%32))
+}
+
+// addWords appends an access whose runs are aligned words.
+func (c *coalescer) addWords(out []uint64, address uint64, runs []run) []uint64 {
+	c.begin()
+	out = slices.Grow(out, len(runs))
+	blocks, base, n := out[len(out):][:len(runs)], c.base, uint32(0)
+	for _, r := range runs {
+		block := wordAt(address + uint64(int64(r.offset)))
+		latest := &c.latest[hashBlock(block)]
+		if *latest > base {
+			if at := earlier(blocks[:*latest-base], block); at != nil {
+				*at |= block
+				continue
+			}
 		}
 		blocks[n] = block
 		n++
+		*latest = base + n
 	}
-	return out[:first+n], nil
+	return out[:len(out)+int(n)]
+}
+
+// appendApart is addWords for words that are in different blocks.
+func appendApart(out []uint64, address uint64, runs []run) []uint64 {
+	out = slices.Grow(out, len(runs))
+	blocks := out[len(out):][:len(runs)]
+	for i, r := range runs {
+		blocks[i] = wordAt(address + uint64(int64(r.offset)))
+	}
+	return out[:len(out)+len(runs)]
 }
 
 // passes are the turns that local memory's banks take to serve an access.

@@ -183,6 +183,11 @@ func (d *decoder) instr(v *ir.Value, after []*ir.Value) (instr, error) {
 			operands: d.reads(rest, v.Block), results: d.results(v, after),
 			bytes: v.Mem.Bytes, size: v.Mem.Size(), pixel: d.reads(Coordinates(v), v.Block),
 		}
+		if in.op == opLoad {
+			in.mem.findWord(in.mem.results)
+		} else if in.op == opStore {
+			in.mem.findWord(in.mem.operands)
+		}
 		if addressed {
 			in.a = d.read(address.base, v.Block)
 		}

@@ -33,6 +33,7 @@ type scratch struct {
 	mask      uint64
 	constant  uint64
 	lanes     [maxLanes]uint64
+	quad      [4]wordLanes
 	coalescer coalescer
 	banks     bankCounter
 	blocks    []uint64

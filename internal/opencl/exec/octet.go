@@ -32,23 +32,43 @@ func (p *pattern) findOctets() {
 	p.regular = true
 }
 
-type octet = struct{ low, high [2]uint64 }
+type octet struct{ low, high [2]uint64 }
+
+func (o *octet) copy(from unsafe.Pointer) {
+	o.low = (*octet)(from).low
+	o.high = (*octet)(from).high
+}
+
+func (o *octet) fill(word unsafe.Pointer) {
+	two := uint64(*(*uint32)(word)) * (1<<32 + 1)
+	o.low[0], o.low[1], o.high[0], o.high[1] = two, two, two, two
+}
 
 func (p *pattern) octetAt(data unsafe.Pointer, i int) unsafe.Pointer {
 	return unsafe.Add(data, p.offsets[i*8%maxLanes])
 }
 
 func (p *pattern) gatherOctets(dst, data unsafe.Pointer) {
-	for rest := uint64(p.rows); rest != 0; rest &= rest - 1 {
-		i := firstLane(rest)
-		to, from := (*octet)(unsafe.Add(dst, 32*i)), (*octet)(p.octetAt(data, i))
-		to.low = from.low
-		to.high = from.high
-	}
-	for rest := uint64(p.shared); rest != 0; rest &= rest - 1 {
-		i := firstLane(rest)
-		to, two := (*octet)(unsafe.Add(dst, 32*i)), uint64(*(*uint32)(p.octetAt(data, i)))*(1<<32+1)
-		to.low[0], to.low[1], to.high[0], to.high[1] = two, two, two, two
+	to := (*[maxLanes / 8]octet)(dst)
+	switch { // the commonest have no loop
+	case p.rows == 0xf && p.shared == 0:
+		to[0].copy(p.octetAt(data, 0))
+		to[1].copy(p.octetAt(data, 1))
+		to[2].copy(p.octetAt(data, 2))
+		to[3].copy(p.octetAt(data, 3))
+	case p.rows == 0 && p.shared == 0xf:
+		to[0].fill(p.octetAt(data, 0))
+		to[1].fill(p.octetAt(data, 1))
+		to[2].fill(p.octetAt(data, 2))
+		to[3].fill(p.octetAt(data, 3))
+	default:
+		for i := range to {
+			if p.rows>>i&1 != 0 {
+				to[i].copy(p.octetAt(data, i))
+			} else if p.shared>>i&1 != 0 {
+				to[i].fill(p.octetAt(data, i))
+			}
+		}
 	}
 }
 
@@ -56,8 +76,6 @@ func (p *pattern) gatherOctets(dst, data unsafe.Pointer) {
 func (p *pattern) scatterOctets(data, src unsafe.Pointer) {
 	for rest := uint64(p.rows); rest != 0; rest &= rest - 1 {
 		i := firstLane(rest)
-		to, from := (*octet)(p.octetAt(data, i)), (*octet)(unsafe.Add(src, 32*i))
-		to.low = from.low
-		to.high = from.high
+		(*octet)(p.octetAt(data, i)).copy(unsafe.Add(src, 32*i))
 	}
 }

@@ -18,8 +18,12 @@ type pattern struct {
 	low, high int64 // the least and greatest delta
 	dense     bool  // the active lanes are 0, 1, 2 ..., and each one's bytes follow the last's
 	ascending bool  // each run starts after the one before ends
+	words     bool  // each run is one word, a whole number of words from the first
+	apart     bool  // and each is a block or more after the one before
 	runs      []run
-	octets    // worked out once the pattern has come again
+	glanced   bool  // so that the deltas are stale
+	unused    uint8 // how often in a row it has been learnt and not come again
+	octets          // worked out once the pattern has come again
 
 	passes    passes
 	passesFor int64 // the offset within a word that passes holds for, or -1
@@ -52,18 +56,63 @@ func (w *Wave) patternOf(in *instr) *pattern {
 		w.pointers(in, values)
 	}
 	p := *slot
-	if p.mask == w.mask && p.wide == wide && p.scale == scale && p.holds(values, m.signed, width) {
-		if !p.known {
-			p.findOctets()
+	if p.mask == w.mask && p.wide == wide && p.scale == scale {
+		if p.isErratic() {
+			if p.unused++; p.glance(values, m.signed) {
+				return p
+			}
+		} else if !p.glanced && p.holds(values, m.signed, width) {
+			if p.unused = 0; !p.known {
+				p.findOctets()
+			}
+			return p
 		}
-		return p
 	}
-	p.mask, p.wide, p.scale, p.octets = w.mask, wide, scale, octets{}
-	if !p.learn(values, m) {
+	p.mask, p.wide, p.scale, p.glanced, p.octets = w.mask, wide, scale, false, octets{}
+	if p.unused++; !p.learn(values, m) {
 		p.mask = 0
 		return nil
 	}
 	return p
+}
+
+// isErratic reports that the lanes, all those from the first on, go where they like, as in a gather by
+// random indices. That is checked again twice in every 32 times.
+func (p *pattern) isErratic() bool {
+	return p.unused%32 >= 3 && p.words && !p.apart && len(p.runs) == p.activeLanes() && p.mask&(p.mask+1) == 0
+}
+
+// glance is learn for an erratic pattern. It takes each lane for a run, and keeps no deltas.
+func (p *pattern) glance(values unsafe.Pointer, signed bool) bool {
+	var all int32
+	switch {
+	case p.wide:
+		all = takeOffsets(p, unsafe.Slice((*int64)(values), len(p.runs)))
+	case signed:
+		all = takeOffsets(p, unsafe.Slice((*int32)(values), len(p.runs)))
+	default:
+		all = takeOffsets(p, unsafe.Slice((*uint32)(values), len(p.runs)))
+	}
+	p.glanced, p.ascending, p.passesFor = true, false, -1
+	return all%wordBytes == 0 && p.inReach()
+}
+
+// takeOffsets gives the bits that are set in any offset.
+func takeOffsets[T int32 | uint32 | int64](p *pattern, values []T) (all int32) {
+	var low, high int64
+	first, scale, runs := int64(values[0]), int32(p.scale), p.runs[:len(values)]
+	for lane, value := range values {
+		delta := int64(value) - first
+		offset := int32(delta) * scale
+		low, high, all = min(low, delta), max(high, delta), all|offset
+		runs[lane].offset, p.offsets[uint(lane)%maxLanes] = offset, offset
+	}
+	p.low, p.high = low, high
+	return all
+}
+
+func (p *pattern) inReach() bool {
+	return p.scale > 0 && p.scale <= reach && p.low >= -reach && p.high <= reach && (p.high-p.low)*p.scale <= reach
 }
 
 func (p *pattern) holds(values unsafe.Pointer, signed bool, width int) bool {
@@ -102,10 +151,9 @@ func (p *pattern) learn(values unsafe.Pointer, m *memoryOp) bool {
 		}
 		p.offsets[lane] = int32(delta * p.scale)
 	}
-	if p.scale <= 0 || p.scale > reach || low < -reach || high > reach || (high-low)*p.scale > reach {
+	if p.low, p.high, p.passesFor = low, high, -1; !p.inReach() {
 		return false
 	}
-	p.low, p.high, p.passesFor = low, high, -1
 	p.findRuns(int32(m.size))
 	return true
 }
@@ -127,6 +175,11 @@ func (p *pattern) findRuns(size int32) {
 	}
 	p.runs, p.ascending = append(runs, run{start, end - start}), ascending
 	p.dense = adjacent && p.mask&(p.mask+1) == 0
+	p.words, p.apart = size == wordBytes && len(p.runs) > 2, true
+	for i := 0; i < len(p.runs) && p.words; i++ {
+		p.words = p.runs[i].size == wordBytes && p.runs[i].offset%wordBytes == 0
+		p.apart = p.apart && (i == 0 || p.runs[i].offset-p.runs[i-1].offset >= BlockBytes)
+	}
 }
 
 // uniform reports whether all lanes have one address.
@@ -137,14 +190,16 @@ func (p *pattern) activeLanes() int { return bits.OnesCount64(p.mask) }
 
 // blocks appends the blocks touched when the first lane is at the given address.
 func (p *pattern) blocks(out []uint64, address uint64, c *coalescer) []uint64 {
+	switch {
+	case !p.words || address%wordBytes != 0:
+	case p.apart:
+		return appendApart(out, address, p.runs)
+	default:
+		return c.addWords(out, address, p.runs)
+	}
 	first := len(out)
-	for runs := p.runs; len(runs) > 0; runs = runs[1:] {
-		if len(runs) > 2 {
-			if out, runs = c.addApart(out, first, address, runs, p.ascending); len(runs) == 0 {
-				break
-			}
-		}
-		at, size := address+uint64(int64(runs[0].offset)), uint64(runs[0].size)
+	for _, r := range p.runs {
+		at, size := address+uint64(int64(r.offset)), uint64(r.size)
 		if p.ascending {
 			out = appendAscending(out, first, at, size)
 		} else {

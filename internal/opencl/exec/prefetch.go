@@ -21,10 +21,10 @@ func (w *Wave) PrefetchStart() {
 
 // prefetchNeighbours is told of a dense access to global memory. The next wavefront, and this one's
 // like in the next work-group, will probably want the bytes that follow.
-func (w *Wave) prefetchNeighbours(data unsafe.Pointer, size int) {
-	lines := uint(size+hostmem.LineBytes-1) / hostmem.LineBytes
-	hostmem.PrefetchPast(data, uint(size), lines)
+func (w *Wave) prefetchNeighbours(data unsafe.Pointer, size uint) {
+	lines := (size + hostmem.LineBytes - 1) / hostmem.LineBytes
+	hostmem.PrefetchPast(data, size, lines)
 	if w.index == 0 {
-		hostmem.PrefetchPast(data, uint(size*len(w.group.Waves)), lines)
+		hostmem.PrefetchPast(data, size*uint(len(w.group.Waves)), lines)
 	}
 }

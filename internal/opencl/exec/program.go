@@ -108,6 +108,7 @@ type memoryOp struct {
 	operands      []reg // what is stored, or the other arguments
 	results       []reg // the zero reg for one that is not used
 	bytes, size   int   // of an element, and of them all
+	word          reg   // the one register, if the access is one word that fills its lanes and is used
 	slot          int   // in Segment.Accesses
 	// leader is an earlier access of the segment whose address differs only in its offset, or nil.
 	leader   *memoryOp

@@ -44,14 +44,14 @@ type Access struct {
 
 // Access gives what the segment's access of that index touched.
 func (r Record) Access(i int) Access {
+	blocks, passes, least := r.Counts(i)
+	return Access{r[r[1+i]%(1<<accessCountShift):][:blocks], passes, least}
+}
+
+// Counts is Access with only the number of the blocks.
+func (r Record) Counts(i int) (blocks, passes, leastPasses int) {
 	word := r[1+i]
-	first := word % (1 << accessCountShift)
-	count := word % (1 << accessPassesShift) >> accessCountShift
-	return Access{
-		Blocks:      r[first : first+count],
-		Passes:      int(word % (1 << accessLeastShift) >> accessPassesShift),
-		LeastPasses: int(word >> accessLeastShift),
-	}
+	return int(word % (1 << accessPassesShift) >> accessCountShift), int(word % (1 << accessLeastShift) >> accessPassesShift), int(word >> accessLeastShift)
 }
 
 // SplitBlock gives a block's address and the mask of its 4-byte words that were touched.

@@ -47,39 +47,79 @@ func (w *Wave) transfer(in *instr) {
 		return
 	}
 
-	first, address := len(w.trace), o.address+uint64(offset)
-	var local passes
-	switch {
-	case o.space == ir.Local && p == nil:
-		local.least = ceilDiv(m.size, wordBytes*l.program.banks)
-		local.busiest = local.least
-	case o.space == ir.Local:
-		if p.passesFor != int64(address%wordBytes) {
-			p.countPasses(address, l)
+	var data unsafe.Pointer
+	if address := o.address + uint64(offset); o.space == ir.Local {
+		data = unsafe.Pointer(&w.group.local[address])
+		if p == nil {
+			least := ceilDiv(m.size, wordBytes*l.program.banks)
+			w.recordAccess(m, len(w.trace), passes{least, least})
+		} else {
+			if p.passesFor != int64(address%wordBytes) {
+				p.countPasses(address, l)
+			}
+			w.recordAccess(m, len(w.trace), p.passes)
 		}
-		local = p.passes
-	case p == nil:
-		w.trace = appendAscending(w.trace, first, address, uint64(m.size))
-	default:
-		w.trace = p.blocks(w.trace, address, &l.scratch.coalescer)
+	} else {
+		data = unsafe.Add(o.data, offset)
+		w.recordGlobal(m, p, address, data)
 	}
-	w.recordAccess(m, first, local)
 
-	data := w.bytesOf(o, offset, 0)
-	if p != nil && p.dense && o.space != ir.Local {
-		w.prefetchNeighbours(data, p.activeLanes()*m.size)
+	if r := m.word; r.cell != 0 && in.op == opLoad {
+		switch {
+		case p == nil || p.uniform():
+			w.frame.share(r, uint64(*(*uint32)(data)))
+		case p.dense:
+			n := int(p.runs[0].size)
+			copy(bytesAt(w.frame.spread(r), n), bytesAt(data, n))
+		case p.regular:
+			p.gatherOctets(w.frame.spread(r), data)
+		default:
+			lanes.Gather32(w.frame.spread(r), data, &p.offsets, l.program.width)
+		}
+		return
 	}
 	switch uniform := p == nil || p.uniform(); {
 	case in.op == opLoad && uniform:
-		w.loadLane(m, data, 0, 1)
-	case in.op == opLoad && p.regular && !p.dense && m.fills(4) && len(m.results) == 1 && m.results[0].size == 4:
-		p.gatherOctets(w.frame.spread(m.results[0]), data)
+		w.shareAll(m, data)
 	case in.op == opLoad:
 		w.gather(m, p, data)
 	case uniform:
 		w.storeLane(m, data, bits.Len64(w.mask)-1)
 	default:
 		w.scatter(m, p, data)
+	}
+}
+
+// recordGlobal notes the blocks of an access whose first lane is at the given address.
+func (w *Wave) recordGlobal(m *memoryOp, p *pattern, address uint64, data unsafe.Pointer) {
+	first, size := len(w.trace), uint64(m.size)
+	switch {
+	case p == nil:
+	case p.dense:
+		size = uint64(p.runs[0].size)
+		w.prefetchNeighbours(data, uint(size))
+	default:
+		w.trace, size = p.blocks(w.trace, address, &w.launch.scratch.coalescer), 0
+	}
+	for size > 0 {
+		block, taken := firstBlock(address, size)
+		w.trace, address, size = append(w.trace, block), address+taken, size-taken
+	}
+	w.recordAccess(m, first, passes{})
+}
+
+func (m *memoryOp) findWord(registers []reg) {
+	if m.fills(wordBytes) && len(registers) == 1 && registers[0].size == wordBytes {
+		m.word = registers[0]
+	}
+}
+
+// shareAll loads the same for all lanes.
+func (w *Wave) shareAll(m *memoryOp, data unsafe.Pointer) {
+	for i, r := range m.results {
+		if r.cell != 0 {
+			w.frame.share(r, peek(unsafe.Add(data, i*m.bytes), m.bytes))
+		}
 	}
 }
 
@@ -114,6 +154,11 @@ func (m *memoryOp) fills(lane int) bool { return m.size == m.bytes && m.bytes ==
 
 func (w *Wave) gather(m *memoryOp, p *pattern, data unsafe.Pointer) {
 	width := w.launch.program.width
+	if p.dense && m.isQuad(m.results) {
+		f, r := w.frame, m.results
+		splitQuads(unsafe.Slice((*quad)(data), p.activeLanes()), f.words(r[0]), f.words(r[1]), f.words(r[2]), f.words(r[3]))
+		return
+	}
 	for i, r := range m.results {
 		if r.cell == 0 {
 			continue
@@ -136,6 +181,12 @@ func (w *Wave) gather(m *memoryOp, p *pattern, data unsafe.Pointer) {
 }
 
 func (w *Wave) scatter(m *memoryOp, p *pattern, data unsafe.Pointer) {
+	if r := m.operands; p.dense && m.isQuad(r) {
+		f, n, spare := w.frame, p.activeLanes(), &w.launch.scratch.quad
+		joinQuads(unsafe.Slice((*quad)(data), n), f.wordsOf(r[0], spare[0][:n]), f.wordsOf(r[1], spare[1][:n]),
+			f.wordsOf(r[2], spare[2][:n]), f.wordsOf(r[3], spare[3][:n]))
+		return
+	}
 	for i, r := range m.operands {
 		c, dst := w.frame.cell(r), unsafe.Add(data, i*m.bytes)
 		src := w.frame.at(c.at)
@@ -147,6 +198,10 @@ func (w *Wave) scatter(m *memoryOp, p *pattern, data unsafe.Pointer) {
 			p.scatterOctets(dst, src)
 		case m.bytes == 4 && r.size == 4 && p.dense:
 			interleave(dst, src, p.activeLanes(), m.size, 4*int(c.varying))
+		case m.bytes == 4 && r.size == 4 && c.varying != 0 && p.mask&(p.mask+1) == 0:
+			for lane, value := range unsafe.Slice((*uint32)(src), p.activeLanes()) {
+				*(*uint32)(unsafe.Add(dst, p.offsets[uint(lane)%maxLanes])) = value
+			}
 		case m.bytes == 4 && r.size == 4:
 			step := 4 * int(c.varying)
 			for mask := p.mask; mask != 0; mask &= mask - 1 {
