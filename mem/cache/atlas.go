@@ -7,10 +7,22 @@ import "clsim/sim"
 
 // A spot is where a block belongs in a direct cache, and in the shared one below it.
 type spot struct {
-	block    uint32
-	set, tag uint32
-	home     place
+	block, tag       uint32
+	homeSet, homeTag uint32
+	set, homeBank    uint16
+	ways             [2]uint8 // by partition: where the shared cache last had it
 }
+
+const maxDirectSets = 1 << 16
+
+func (s *spot) home() place { return place{s.homeSet, uint32(s.homeBank), s.homeTag} }
+
+// A chart has the spots of some blocks. Its length is a power of two.
+type chart []spot
+
+// slot is where the chart has a block's spot, if it does. Neighbouring blocks have different ones, and
+// so do the same offsets in aligned buffers. Block 0 has the first, so no other empty one is taken for it.
+func (c chart) slot(block uint32) *spot { return &c[(block+block>>14*331)&uint32(len(c)-1)] }
 
 // A demand is what follows from the beats that a read wants of a line that is a block.
 type demand struct {
@@ -31,68 +43,63 @@ func (c *Cache) demands() (all [1 << blockBeats]demand) {
 // A layout is what the direct caches that share an atlas have in common.
 type layout struct {
 	near                    indexer
-	shared                  *indexer
+	shared                  *Cache
 	nearDemands, farDemands [1 << blockBeats]demand
 }
 
 type atlas struct {
 	layout
-	// Streams pass through a small table, so that they leave a gather's spots and the host's cache alone.
-	few  [1 << 10]spot
-	many *[1 << 14]spot
+	// Streams pass through a small chart, so that they leave a gather's spots and the host's cache alone.
+	small, large chart
 
 	// The batch under way.
-	spots  [batch]spot
+	chart  chart
 	misses [batch]miss
 	writes [batch]passing
+	rows   [batch]struct{ near, far uint32 } // the groups to prefetch
 }
 
 func (c *Cache) findAtlas() *atlas {
-	l := layout{c.index, &c.below.cache.index, c.demands(), c.below.cache.demands()}
+	l := layout{c.index, c.below.cache, c.demands(), c.below.cache.demands()}
 	for _, a := range c.pool.atlases {
 		if a.layout == l {
 			return a
 		}
 	}
 	a := &atlas{layout: l}
-	a.survey(&a.few[0], 0)
+	a.small = a.newChart(1 << 10)
 	c.pool.atlases = append(c.pool.atlases, a)
 	return a
 }
 
-// slotOf keeps neighbouring blocks apart in a table, and so the same offsets of aligned buffers. Block
-// 0 has the first slot, so an empty one elsewhere is never taken for it.
-func slotOf(block uint32) uint32 { return block + block>>14*331 }
+func (a *atlas) newChart(size int) chart {
+	made := make(chart, size)
+	a.survey(&made[0], 0)
+	return made
+}
 
+// open chooses the chart for a batch.
+func (a *atlas) open(many bool) {
+	if a.chart = a.small; many {
+		if a.large == nil {
+			a.large = a.newChart(1 << 14)
+		}
+		a.chart = a.large
+	}
+}
+
+// survey gives a slot to a block.
 func (a *atlas) survey(s *spot, block uint32) {
-	near := a.near.place(uint64(block))
-	s.block, s.set, s.tag, s.home = block, near.set, near.tag, a.shared.place(uint64(block))
+	near, home := a.near.place(uint64(block)), a.shared.index.place(uint64(block))
+	s.block, s.set, s.tag = block, uint16(near.set), near.tag
+	s.homeSet, s.homeBank, s.homeTag = home.set, uint16(home.bank), home.tag
 }
 
-// find gives a block's spot, which is valid until the next call.
-func (a *atlas) find(block uint32) *spot {
-	s := &a.few[slotOf(block)%uint32(len(a.few))]
-	if s.block != block {
-		a.survey(s, block)
+// relocate looks for a line that is not in the way that its spot names, and notes where it is.
+func (a *atlas) relocate(s *spot, at place) entry {
+	e := a.shared.tags.lookup(at)
+	if kept := a.chart.slot(s.block); e.line != nil {
+		kept.ways[a.shared.index.partition(at)%2] = uint8(e.way)
 	}
-	return s
-}
-
-// locate puts a batch's spots in a.spots.
-func (a *atlas) locate(blocks []uint64, many bool) {
-	table := a.few[:]
-	if many {
-		if a.many == nil {
-			a.many = new([1 << 14]spot)
-			a.survey(&a.many[0], 0)
-		}
-		table = a.many[:]
-	}
-	for i, block := range blocks {
-		s := &table[slotOf(uint32(block>>32))&uint32(len(table)-1)]
-		if s.block != uint32(block>>32) {
-			a.survey(s, uint32(block>>32))
-		}
-		a.spots[uint(i)%batch] = *s
-	}
+	return e
 }

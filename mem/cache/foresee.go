@@ -20,14 +20,17 @@ func (p *port) Foresee(blocks []uint64, kind mem.Kind) {
 			p.foresee(mem.Address(block>>32*mem.BlockBytes), uint32(block), kind)
 			continue
 		}
-		s := c.atlas.find(uint32(block >> 32))
+		s := c.atlas.small.slot(uint32(block >> 32))
+		if s.block != uint32(block>>32) {
+			c.atlas.survey(s, uint32(block>>32))
+		}
 		if kind == mem.Read {
 			hostmem.PrefetchBoth(&c.tags.groups[s.set], &c.tags.ready[uint(s.set)*c.tags.setSlots])
 		} else {
 			hostmem.Prefetch(&c.tags.groups[s.set])
 		}
 		if kind != mem.Read || c.banks[0].mshrs.first == nil {
-			c.below.fetchLine(s.home, uint32(block), kind)
+			c.below.fetchLine(s.home(), uint32(block), kind)
 		}
 	}
 }
@@ -62,33 +65,36 @@ func (p *port) fetchLine(home place, words uint32, kind mem.Kind) {
 	}
 }
 
-// fetchSpots fetches the sets that a batch will want in a direct cache and in the one below.
-func (c *Cache) fetchSpots(count uint, kind mem.Kind) {
-	first, shared := &c.atlas.spots[0], c.below.cache
-	near := hostmem.Rows{First: &first.set, Stride: unsafe.Sizeof(*first), Count: count, Mask: ^uint32(0)}
+// fetchSpots fetches the groups that a batch will want in a direct cache and in the one below.
+func (c *Cache) fetchSpots(blocks []uint64, kind mem.Kind) {
+	a, partition := c.atlas, c.below.partition
+	t, partitions := &a.shared.tags, a.shared.index.partitionMask
+	for i, block := range blocks {
+		s := a.chart.slot(uint32(block >> 32))
+		if s.block != uint32(block>>32) {
+			a.survey(s, uint32(block>>32))
+		}
+		row := &a.rows[uint(i)%batch]
+		row.near, row.far = uint32(s.set), s.homeSet
+	}
+	near := hostmem.Rows{First: &a.rows[0].near, Stride: unsafe.Sizeof(a.rows[0]), Count: uint(len(blocks)), Mask: ^uint32(0)}
 	far := near
-	far.First = &first.home.set
-	if c.tags.fetchSets(&near); kind == mem.Read {
+	far.First = &a.rows[0].far
+	if hostmem.PrefetchRows(&c.tags.groups[0], 1, &near); kind == mem.Read {
 		hostmem.PrefetchRows(&c.tags.ready[0], c.tags.setSlots, &near)
 	} else {
-		hostmem.PrefetchRows(&shared.written[0], groupWays, &far)
+		hostmem.PrefetchRows(&a.shared.written[0], groupWays, &far)
 	}
-	far.Mask = ^shared.index.partitionMask
-	for partition := range shared.index.partitionMask + 1 {
-		if far.Offset = partition; kind == mem.Write || partition == c.below.partition {
-			shared.tags.fetchSets(&far)
+	far.Mask = ^partitions
+	for far.Offset = 0; far.Offset <= partitions; far.Offset++ {
+		for depth := uint(0); depth < t.depth && (kind == mem.Write || far.Offset == partition); depth++ {
+			hostmem.PrefetchRows(&t.groups[depth*t.sets], 1, &far)
 		}
 	}
 }
 
 func (t *tags) fetchSet(set uint32) {
 	hostmem.PrefetchEvery(unsafe.Pointer(&t.groups[set]), t.sets*hostmem.LineBytes, t.depth)
-}
-
-func (t *tags) fetchSets(sets *hostmem.Rows) {
-	for depth := range t.depth {
-		hostmem.PrefetchRows(&t.groups[depth*t.sets], 1, sets)
-	}
 }
 
 // lookAhead fetches the set that a stream will soon want from the same bank.

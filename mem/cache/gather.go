@@ -1,16 +1,18 @@
 package cache
 
 import (
+	"math"
+
 	"clsim/mem"
 	"clsim/sim"
 )
 
 // A miss is a block of a batch for which a direct cache has made room, and has yet to ask the next level.
 type miss struct {
+	spot
 	start  sim.Time
 	before sim.Time // what tags.ready says of sectors that were on their way already, or 0
 	slot   uint32   // in tags.ready
-	spot   uint8
 	fetch  beats
 }
 
@@ -19,41 +21,44 @@ type miss struct {
 func (c *Cache) gather(r *mem.Request, blocks []uint64) {
 	a, count := c.atlas, &r.Account.Caches[c.level]
 	exit, n := max(sim.Time(c.queues[0]), c.engine.Now()), uint(0)
-	for i, block := range blocks {
-		s, d := &a.spots[uint(i)%batch], &a.nearDemands[touched(uint32(block))]
-		start := max(r.Start, exit)
+	for _, block := range blocks {
+		s := a.chart.slot(uint32(block >> 32))
+		if s.block != uint32(block>>32) {
+			a.survey(s, uint32(block>>32))
+		}
+		if c.tags.stale != 0 {
+			c.tags.invalidate(place{set: uint32(s.set)})
+		}
+		d, m := &a.nearDemands[touched(uint32(block))], &a.misses[n%batch]
+		m.start = max(r.Start, exit)
 		exit += d.bank
 		count.Reads += d.count
 
 		set := &c.tags.groups[s.set]
 		way := set.seek(s.tag)
-		if way == groupWays {
+		if way >= groupWays {
 			way = set.renew(s.tag, c.tags.topRank)
-			set.lines[way].valid, set.lines[way].arriving = d.fetch, d.fetch
+			set.lines[way].set(s.tag, d.fetch, d.fetch)
 			count.ReadMisses += d.count
-			m := &a.misses[n%batch]
-			m.start, m.before, m.slot, m.spot, m.fetch = start, 0, s.set*uint32(c.tags.setSlots)+uint32(way), uint8(i), d.fetch
+			m.spot, m.before, m.slot, m.fetch = *s, 0, uint32(uint(s.set)*c.tags.setSlots+way), d.fetch
 			n++
 			continue
 		}
 		set.raise(way, c.tags.topRank)
-		if l := &set.lines[way%groupWays]; l.valid&^l.arriving&d.sectors == d.sectors {
+		if l := &set.lines[way]; l.valid&^l.arriving&d.sectors == d.sectors {
 			count.ReadHits += d.count
-			r.Reply.Extend(start + c.latency)
+			r.Reply.Extend(m.start + c.latency)
 			continue
 		}
-		m := &a.misses[n%batch]
-		m.start, m.slot, m.spot = start, s.set*uint32(c.tags.setSlots)+uint32(way), uint8(i)
-		if c.revisit(r, &set.lines[way%groupWays], d.sectors, m) {
+		if m.spot, m.slot = *s, uint32(uint(s.set)*c.tags.setSlots+way); c.revisit(r, &set.lines[way], d.sectors, m) {
 			n++
 		}
 	}
 	c.queues[0] = queue(exit)
-	for misses := a.misses[:n]; len(misses) > 0; misses = misses[1:] {
-		if misses = c.hitBelow(r, misses); len(misses) == 0 {
-			break
+	for i := uint(0); i < n; i++ {
+		if i = c.hitBelow(r, i, n); i < n {
+			c.fillBelow(r, &a.misses[i%batch])
 		}
-		c.fillBelow(r, &misses[0])
 	}
 }
 
@@ -87,65 +92,70 @@ func (c *Cache) revisit(r *mem.Request, l *line, sectors beats, m *miss) bool {
 	return true
 }
 
-// hitBelow serves the leading misses that get a register at once and hit in the next level, and gives the rest.
-func (c *Cache) hitBelow(r *mem.Request, misses []miss) []miss {
-	g, below := &c.banks[0].mshrs, c.below
+// hitBelow serves the batch's misses from i on that get a register at once and hit in the next level.
+// It gives the index of the first other one, or n.
+func (c *Cache) hitBelow(r *mem.Request, i, n uint) uint {
+	a, g, below := c.atlas, &c.banks[0].mshrs, c.below
 	if g.first != nil || !g.anyKnown() {
-		return misses
+		return i
 	}
-	shared, now := below.cache, c.engine.Now()
-	var floor, latest sim.Time
+	shared, now := a.shared, c.engine.Now()
+	var floor, patience sim.Time
 	if shared.behindWrites {
 		floor = sim.Time(below.down)
 	}
-	var hits, stalls int64
-	for ; len(misses) > 0; misses = misses[1:] {
-		m := &misses[0]
-		start := max(m.start, g.free[g.head])
-		if m.before < 0 || start > m.start && (len(g.free) < int(g.limit) || g.unknown != 0 && start > m.start+c.patience) {
+	if len(g.free) == int(g.limit) { // or else books would add some
+		if patience = c.patience; g.unknown == 0 {
+			patience = math.MaxInt64
+		}
+	}
+	count, far, link := &r.Account.Caches[c.level], &r.Account.Caches[shared.level], max(sim.Time(below.up), now)
+	for ; i < n; i++ {
+		m := &a.misses[i%batch]
+		wait := max(g.free[g.head]-m.start, 0)
+		if m.before < 0 || wait > patience {
 			break
 		}
-		at, d := shared.index.in(below.partition, c.atlas.spots[m.spot%batch].home), &c.atlas.farDemands[m.fetch%(1<<blockBeats)]
-		set := &shared.tags.groups[at.set]
-		if way := set.seek(at.tag); way < groupWays && set.isLast() && shared.tags.lru {
-			if l := &set.lines[way]; l.valid&^l.arriving&d.sectors != d.sectors {
+		other := (m.homeSet ^ below.partition) & shared.index.partitionMask
+		way := m.ways[below.partition%2]
+		set, l := shared.tags.recall(m.homeSet^other, m.homeTag, way)
+		if l == nil {
+			e := a.relocate(&m.spot, shared.index.in(below.partition, m.home()))
+			if e.line == nil {
 				break
 			}
-			set.raise(way, shared.tags.topRank)
-		} else if way == groupWays && set.isLast() || !shared.tags.hit(at, d.sectors) {
+			set, l, way = e.group, e.line, uint8(e.way)
+		}
+		d := &a.farDemands[m.fetch%(1<<blockBeats)]
+		if l.valid&^l.arriving&d.sectors != d.sectors {
 			break
 		}
-		hits += d.count
-		if start > m.start {
-			stalls++
+		if byteOf(&set.ranks, way)&rankMask != uint8(shared.tags.topRank) {
+			shared.tags.use(place{set: m.homeSet ^ other}, entry{l, set, uint(way)})
 		}
-		if d.link != 0 {
-			start = max(start, below.up.take(now, d.link))
-		}
-		done := max(start, floor, shared.queues[at.bank].take(now, d.bank)) + shared.latency
+		far.Reads += d.count
+		far.ReadHits += d.count
+		count.MSHRStalls += int64(min(wait, 1))
+		done := max(m.start+wait, link, floor, shared.queues[uint32(m.homeBank)^other].take(now, d.bank)) + shared.latency
+		link += d.link
 		g.pass(done)
-		c.tags.ready[m.slot], latest = max(m.before, done), max(latest, done)
+		c.tags.ready[m.slot] = max(m.before, done)
+		r.Reply.Extend(done + c.latency)
 	}
-	if hits > 0 {
-		far := &r.Account.Caches[shared.level]
-		far.Reads += hits
-		far.ReadHits += hits
-		r.Account.Caches[c.level].MSHRStalls += stalls
-		r.Reply.Extend(latest + c.latency)
-	}
-	return misses
+	below.up = queue(link)
+	return i
 }
 
 // fillBelow does what fill does for any miss.
 func (c *Cache) fillBelow(r *mem.Request, m *miss) {
-	s, t, g := &c.atlas.spots[m.spot%batch], c.pool.take(), &c.banks[0].mshrs
-	t.number, t.start, t.account, t.fetch, t.store = uint64(s.block), m.start, r.Account, m.fetch, 0
+	t, g := c.pool.take(), &c.banks[0].mshrs
+	t.number, t.start, t.account, t.fetch, t.store = uint64(m.block), m.start, r.Account, m.fetch, 0
 	if g.books(m.start) {
 		below, d := c.below, &c.down
 		t.start = max(m.start, g.free[g.head])
 		g.take()
 		d.Start, d.Account, d.Reply = below.ask(c.engine.Now(), t.start, m.fetch), r.Account, &t.reply
-		below.cache.read(d, t.number, s.home, below.partition, m.fetch)
+		below.cache.read(d, t.number, m.home(), below.partition, m.fetch)
 		g.sent(t)
 	} else {
 		g.hold(t)

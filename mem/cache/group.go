@@ -1,6 +1,9 @@
 package cache
 
-import "math/bits"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // A group is eight ways of a set, in one 64-byte line of the host's cache. The tags of a large
 // machine do not fit that cache, so the lines that a lookup loads decide its speed.
@@ -21,6 +24,11 @@ const (
 	dirtyFlag = 0x80
 )
 
+// byteOf is a way's byte of prints or ranks, on the little-endian hosts that kernels need.
+func byteOf(word *uint64, way uint8) uint8 {
+	return (*[groupWays]uint8)(unsafe.Pointer(word))[way%groupWays]
+}
+
 // isLast says that no later group of the set has a way in use.
 func (g *group) isLast() bool { return g.prints>>56 == 0 }
 
@@ -40,12 +48,14 @@ func (g *group) seek(tag uint32) uint {
 	return groupWays
 }
 
-// renew gives the victim of a set that is one clean group to a new line, as the latest.
+// renew gives the victim of a set that is one clean group to a new line, as the latest. It leaves the
+// line itself to be set.
 func (g *group) renew(tag uint32, top uint64) (way uint) {
-	used := nonzeroBytes(g.ranks)
-	way = firstByte(^used&highBits) % groupWays
-	g.ranks += top<<(way*8) - used>>7
-	entry{&g.lines[way], g, way}.assign(tag)
+	used := (g.ranks + (highBits - lowBits)) & highBits
+	way = uint(bits.TrailingZeros64(used^highBits)) / 8 % groupWays
+	g.ranks -= used >> 7
+	bytes := (*[2][groupWays]uint8)(unsafe.Pointer(g))
+	bytes[0][way], bytes[1][way] = uint8(tag)|inUse, uint8(top)
 	return way
 }
 
@@ -73,6 +83,10 @@ type line struct {
 
 func (l *line) upperTag() uint32 { return uint32(l.tagHigh)<<16 | uint32(l.tagLow) }
 
+func (l *line) set(tag uint32, valid, arriving beats) {
+	l.tagLow, l.tagHigh, l.valid, l.dirty, l.arriving = uint16(tag>>printBits), uint8(tag>>(printBits+16)), valid, 0, arriving
+}
+
 // An entry is a way that holds a line.
 type entry struct {
 	*line
@@ -91,7 +105,7 @@ func (e entry) tag() uint32 {
 // assign gives the way to a new line, with nothing valid.
 func (e entry) assign(tag uint32) {
 	e.group.prints = e.group.prints&^(0xff<<e.shift()) | uint64(uint8(tag)|inUse)<<e.shift()
-	*e.line = line{tagLow: uint16(tag >> printBits), tagHigh: uint8(tag >> (printBits + 16))}
+	e.set(tag, 0, 0)
 }
 
 func (e entry) markDirty(sectors beats) {

@@ -16,7 +16,7 @@ func (c *Cache) isDirect() bool {
 	}
 	shared := c.below.cache
 	return c.private && c.policy != keepWrites && c.lineBeats == blockBeats && c.perLinkBeat == 0 && c.perLinkBeatIn == 0 &&
-		len(c.queues) == 1 && c.tags.lru && c.tags.topRank < groupWays &&
+		len(c.queues) == 1 && c.tags.lru && c.tags.topRank < groupWays && c.tags.sets <= maxDirectSets &&
 		!shared.private && shared.policy == keepWrites && shared.lineBeats == blockBeats && shared.index.partitionBits <= 1
 }
 
@@ -38,13 +38,8 @@ func (p *port) AccessAll(r *mem.Request, blocks []uint64, many bool) {
 			accessEach(p, r, some)
 			continue
 		}
-		if c.atlas.locate(some, many); many {
-			c.fetchSpots(uint(len(some)), r.Kind)
-		}
-		if c.tags.stale != 0 {
-			for _, s := range c.atlas.spots[:len(some)] {
-				c.tags.invalidate(place{set: s.set})
-			}
+		if c.atlas.open(many); many {
+			c.fetchSpots(some, r.Kind)
 		}
 		if c.tags.filled = true; r.Kind == mem.Read {
 			c.gather(r, some)

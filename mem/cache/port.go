@@ -77,9 +77,6 @@ func (c *Cache) split(r *mem.Request, partition uint32, moved beats) {
 			continue
 		}
 		c.begin(&a, r, number)
-		if moved == c.wholeLine {
-			c.tags.lookAhead(home)
-		}
 		switch {
 		case r.Kind == mem.Write:
 			c.write(&a, home, partition, c.shapeOf(c.wordsIn(number, r)))

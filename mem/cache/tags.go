@@ -49,8 +49,8 @@ func newTags(p *Params) tags {
 func (t *tags) slot(at place, e entry) uint { return e.way*t.waySlots + uint(at.set)*t.setSlots }
 
 // groupSlot numbers the lines as the groups hold them.
-func (t *tags) groupSlot(at place, e entry) uint {
-	return (e.way/groupWays*t.sets+uint(at.set))*groupWays + e.way%groupWays
+func (t *tags) groupSlot(set uint32, way uint) uint {
+	return (way/groupWays*t.sets+uint(set))*groupWays + way%groupWays
 }
 
 func (t *tags) entry(at place, way uint) entry {
@@ -91,14 +91,13 @@ func (t *tags) lookup(at place) entry {
 	return entry{}
 }
 
-// hit reports whether some sectors are all there, and if so records their use.
-func (t *tags) hit(at place, sectors beats) bool {
-	e := t.lookup(at)
-	if e.line == nil || e.valid&^e.arriving&sectors != sectors {
-		return false
+// recall gives a place's line if a certain way has it.
+func (t *tags) recall(set, tag uint32, way uint8) (*group, *line) {
+	g := &t.groups[uint(way/groupWays)*t.sets+uint(set)]
+	if l := &g.lines[way%groupWays]; byteOf(&g.prints, way) == uint8(tag)|inUse && l.upperTag() == tag>>printBits {
+		return g, l
 	}
-	t.use(at, e)
-	return true
+	return nil, nil
 }
 
 // use records a hit.

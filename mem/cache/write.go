@@ -6,6 +6,7 @@ import "clsim/sim"
 type shape struct {
 	words                 words
 	moved, sectors, whole beats
+	partial               beats    // the sectors that are not whole
 	count                 int64    // of sectors
 	bank, link            sim.Time // for which each is held
 }
@@ -21,9 +22,10 @@ func (c *Cache) measure(written words) {
 	s := &c.shape
 	s.words, s.moved, s.whole = written, written.touched(), c.sector.covered(written)
 	s.sectors, s.count = c.sector.widen(s.moved), c.sector.count(s.moved)
+	s.partial = s.sectors &^ s.whole
 	s.link = c.writeTime(s.moved, s.moved.words() != written, c.perLinkBeatIn)
-	s.bank = max(c.perLookup, c.writeTime(s.moved, s.whole != s.sectors, c.perBeatIn))
-	if s.whole != s.sectors {
+	s.bank = max(c.perLookup, c.writeTime(s.moved, s.partial != 0, c.perBeatIn))
+	if s.partial != 0 {
 		s.bank = max(s.bank, c.perPartialWrite)
 	}
 }
@@ -34,25 +36,19 @@ func (c *Cache) write(a *access, home place, partition uint32, s *shape) {
 		c.goHome(a, home, partition, s.moved)
 	}
 	c.queues[home.bank].pass(a, s.bank)
-	c.absorb(a, home, s)
-}
+	if c.policy == keepWrites {
+		c.keep(a, home, s)
+		return
+	}
 
-// absorb puts in the tags a write that has passed the queues.
-func (c *Cache) absorb(a *access, home place, s *shape) {
 	var held beats
-	if c.policy == keepWrites || c.policy == allocateAndPass && s.whole != 0 {
+	if c.policy == allocateAndPass && s.whole != 0 {
 		e := c.claim(a, home)
-		held = e.valid | e.dirty
-		if c.policy == keepWrites {
-			c.keep(a, home, e, s)
-		}
+		held = e.valid
 		e.valid |= s.whole
-	} else {
-		c.tags.refresh(home)
-		if e := c.tags.lookup(home); e.line != nil {
-			held = e.valid
-			c.update(home, e, s.sectors)
-		}
+	} else if e := c.tags.find(home, false); e.line != nil {
+		held = e.valid
+		c.update(home, e, s.sectors)
 	}
 	a.count.WriteHits += c.sector.count(s.sectors & held)
 	a.finish(a.start)
@@ -66,14 +62,22 @@ func (c *Cache) writeTime(moved beats, partial bool, each sim.Time) sim.Time {
 	return moved.time(each)
 }
 
-// keep takes a write into a write-back cache, where it may complete sectors that others began.
-func (c *Cache) keep(a *access, at place, e entry, s *shape) {
-	if s.sectors&^s.whole&^e.valid != 0 {
-		c.merge(e.line, &c.written[c.tags.groupSlot(at, e)], s)
+// keep takes a write into a write-back cache, where it may complete sectors that others began. It gives the way.
+func (c *Cache) keep(a *access, at place, s *shape) uint {
+	if s.moved == c.wholeLine {
+		c.tags.lookAhead(at)
+	}
+	e := c.claim(a, at)
+	a.count.WriteHits += c.sector.count(s.sectors & (e.valid | e.dirty))
+	if s.partial&^e.valid != 0 {
+		c.merge(e.line, &c.written[c.tags.groupSlot(at.set, e.way)], s)
 	}
 	if e.dirty&s.sectors != s.sectors {
 		c.soil(a, at, e, s.sectors)
 	}
+	e.valid |= s.whole
+	a.finish(a.start)
+	return e.way
 }
 
 // merge adds a write to the words of a line's partly written sectors.
@@ -83,7 +87,9 @@ func (c *Cache) merge(l *line, mask *words, s *shape) {
 		written |= *mask
 	}
 	*mask = written
-	l.valid |= c.sector.covered(written) & s.sectors
+	if zeroBytes(^uint64(written)) != 0 {
+		l.valid |= c.sector.covered(written) & s.sectors
+	}
 }
 
 // update applies a write to a line that it did not allocate.
