@@ -3,10 +3,10 @@ package configs
 import (
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
+	"clsim/internal/lazy"
 	"clsim/internal/nearest"
 	"clsim/internal/yamlfile"
 	"clsim/mem/cache"
@@ -90,7 +90,7 @@ func (s *stack) remove(path string) {
 }
 
 // A name is one step of a dotted key, and a column's name in a sweep's table.
-var validName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,63}$`)
+var validName = lazy.Regexp(`^[a-z][a-z0-9_-]{0,63}$`)
 
 // checkNames checks the keys of a map in which the user chooses them.
 func (s *stack) checkNames(n *yamlfile.Node, path string) error {
@@ -99,7 +99,7 @@ func (s *stack) checkNames(n *yamlfile.Node, path string) error {
 	}
 	for _, child := range n.Children {
 		name := yamlfile.Fold(child.Key)
-		if !validName.MatchString(name) {
+		if !validName().MatchString(name) {
 			return child.Errorf("a name is a letter followed by up to 63 letters, digits, _ or -")
 		}
 		if child.Kind == yamlfile.Null && s.origins[path+"."+name] == nil {

@@ -2,9 +2,9 @@ package configs
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"clsim/internal/lazy"
 	"clsim/internal/param"
 	"clsim/internal/units"
 	"clsim/sim"
@@ -29,12 +29,12 @@ func (l *Link) Check() error {
 // A Rate is bytes a second.
 type Rate float64
 
-var bitRate = regexp.MustCompile(`[MGT]b(/s|ps)$|(?i:bit/s)$`)
+var bitRate = lazy.Regexp(`[MGT]b(/s|ps)$|(?i:bit/s)$`)
 
 // UnmarshalText reads a bare number, or one in MB/s, GB/s or TB/s, which are powers of 1000, or in
 // MiB/s, GiB/s or TiB/s.
 func (r *Rate) UnmarshalText(text []byte) error {
-	if bitRate.Match(text) {
+	if bitRate().Match(text) {
 		return fmt.Errorf("%.40q counts bits; give bytes, as in 6.5GB/s", text)
 	}
 	number, scale := string(text), 1.0

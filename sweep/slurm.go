@@ -8,11 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"clsim/internal/human"
 	"clsim/internal/jsonfile"
+	"clsim/internal/lazy"
 	"clsim/internal/slurm"
 	"clsim/internal/sweepdir"
 )
@@ -91,7 +91,7 @@ func makeFolder(path string) (string, error) {
 }
 
 // stuck matches Slurm's reasons for a job that waiting alone will not start.
-var stuck = regexp.MustCompile(`\w*(Partition|Held|held|PerJob|BadConstraints)\w*`)
+var stuck = lazy.Regexp(`\w*(Partition|Held|held|PerJob|BadConstraints)\w*`)
 
 // watch waits for the folder's tasks, and gives the notice if there are any.
 func watch(ctx context.Context, array slurm.Array, all []*job, dir sweepdir.Dir, opts Options, notice string) error {
@@ -104,7 +104,7 @@ func watch(ctx context.Context, array slurm.Array, all []*job, dir sweepdir.Dir,
 	}
 	return array.Wait(ctx, func(reasons string) {
 		say(notice)
-		if reason := stuck.FindString(reasons); reason != "" {
+		if reason := stuck().FindString(reasons); reason != "" {
 			say("Slurm is holding the tasks back; its reason is " + reason)
 		}
 		left = slices.DeleteFunc(left, func(j *job) bool { return dir.Exists(j.Hash) })

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"clsim/host"
+	"clsim/internal/lazy"
 	"clsim/internal/session"
 )
 
@@ -23,7 +24,7 @@ const (
 	sourceFolder = "source"
 )
 
-var ownName = regexp.MustCompile(`^(` + regexp.QuoteMeta(workloadFile) + `|` + dataFolder + `|` + sourceFolder + `|process\d+)$`)
+var ownName = lazy.Regexp(`^(` + regexp.QuoteMeta(workloadFile) + `|` + dataFolder + `|` + sourceFolder + `|process\d+)$`)
 
 // A Recorder follows one machine. Data is written as it comes, and the rest at Close.
 type Recorder struct {
@@ -67,7 +68,7 @@ func Check(dir string) error {
 	}
 	entries, _ := os.ReadDir(dir) // the probe below reports a folder that cannot be used
 	for _, entry := range entries {
-		if name := entry.Name(); ownName.MatchString(name) {
+		if name := entry.Name(); ownName().MatchString(name) {
 			return fmt.Errorf("--capture: %s exists; remove the earlier capture, or name another folder", filepath.Join(dir, name))
 		}
 	}

@@ -3,14 +3,14 @@ package capture
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"clsim/internal/lazy"
 	"clsim/internal/session"
 )
 
-var includes = regexp.MustCompile(`#\s*include`)
+var includes = lazy.Regexp(`#\s*include`)
 
 // writeSources gives the workload's source and options. A workload has one program, so where the
 // host had several, or a source needs headers, it runs their IR, and the sources are there to read.
@@ -32,7 +32,7 @@ func (r *Recorder) writeSources() (files []string, options string) {
 			extension := filepath.Ext(f.Name)
 			name := sourceFolder + "/" + r.unique(strings.TrimSuffix(filepath.Base(f.Name), extension), "~") + extension
 			r.write(name, []byte(f.Text))
-			files, whole = append(files, name), whole && !includes.MatchString(f.Text)
+			files, whole = append(files, name), whole && !includes().MatchString(f.Text)
 		}
 	}
 	if whole {
@@ -48,14 +48,14 @@ func (r *Recorder) writeSources() (files []string, options string) {
 }
 
 var (
-	definition = regexp.MustCompile(`(?m)^define [^@\n]*spir_kernel [^@\n]*@([\w.$]+)\(|^@([\w.$]+) = (?:dso_local )?(?:local_unnamed_addr )?addrspace\(1\) global`)
-	reference  = regexp.MustCompile(`@[\w.$]+`)
+	definition = lazy.Regexp(`(?m)^define [^@\n]*spir_kernel [^@\n]*@([\w.$]+)\(|^@([\w.$]+) = (?:dso_local )?(?:local_unnamed_addr )?addrspace\(1\) global`)
+	reference  = lazy.Regexp(`@[\w.$]+`)
 )
 
 // renameClashes keeps a program's kernels and variables apart from those of the programs before it.
 func (r *Recorder) renameClashes(p *session.Binary, number int, taken map[string]bool) string {
 	renamed, own := map[string]string{}, map[string]bool{}
-	for _, match := range definition.FindAllStringSubmatch(p.IR, -1) {
+	for _, match := range definition().FindAllStringSubmatch(p.IR, -1) {
 		name := match[1] + match[2]
 		for taken[name] {
 			name += fmt.Sprint("_", number)
@@ -70,7 +70,7 @@ func (r *Recorder) renameClashes(p *session.Binary, number int, taken map[string
 			s.Launch.kernel = renamed[s.Launch.kernel]
 		}
 	}
-	return reference.ReplaceAllStringFunc(p.IR, func(symbol string) string {
+	return reference().ReplaceAllStringFunc(p.IR, func(symbol string) string {
 		if name := renamed[symbol[1:]]; name != "" {
 			return "@" + name
 		}

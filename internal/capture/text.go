@@ -5,12 +5,12 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"clsim/host"
+	"clsim/internal/lazy"
 	"clsim/internal/scalar"
 )
 
@@ -27,11 +27,11 @@ func (f *fields) addIf(wanted bool, key string, value any) {
 
 func (f fields) String() string { return "{" + strings.Join(f, ", ") + "}" }
 
-var plain = regexp.MustCompile(`^[A-Za-z_][\w./~-]*$`)
+var plain = lazy.Regexp(`^[A-Za-z_][\w./~-]*$`)
 
 // quote keeps a name as text, for YAML and for the workload's ${...}.
 func quote(text string) string {
-	if plain.MatchString(text) && !slices.Contains([]string{"null", "true", "false"}, strings.ToLower(text)) {
+	if plain().MatchString(text) && !slices.Contains([]string{"null", "true", "false"}, strings.ToLower(text)) {
 		return text
 	}
 	return strconv.Quote(strings.ReplaceAll(text, "${", `${"$"}{`))

@@ -10,9 +10,9 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"clsim/internal/lazy"
 	"clsim/internal/scalar"
 	"clsim/internal/textfile"
 )
@@ -77,7 +77,7 @@ func (f *File) openBinary(npy bool) error {
 	switch start, _ := r.Peek(r.Size()); {
 	case npy || bytes.HasPrefix(start, []byte(npyMagic)):
 		f.layout, err = readHeader(r, size)
-	case f.into.Size > 1 && writtenNumbers.Match(start):
+	case f.into.Size > 1 && writtenNumbers().Match(start):
 		err = errors.New("it holds numbers as text, but this name means raw bytes; name it .csv or .txt")
 	default:
 		f.layout, err = rawLayout(f.into, size)
@@ -87,7 +87,7 @@ func (f *File) openBinary(npy bool) error {
 }
 
 // writtenNumbers is text with a line of numbers, which raw elements wider than a byte all but never spell.
-var writtenNumbers = regexp.MustCompile(`^\x{feff}?([ -~\t\r]*\n)*[-+. \t]*\d[-+\d.eE,; \t]*\r?\n[ -~\t\r\n]{2,}$`)
+var writtenNumbers = lazy.Regexp(`^\x{feff}?([ -~\t\r]*\n)*[-+. \t]*\d[-+\d.eE,; \t]*\r?\n[ -~\t\r\n]{2,}$`)
 
 // Digest is the SHA-256 of the file, or of a text file's elements, which do not depend on how it was saved.
 func (f *File) Digest() (string, error) {

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"clsim/internal/lazy"
 	"clsim/internal/scalar"
 )
 
@@ -34,9 +34,9 @@ func (l layout) bytes() int64 { return int64(l.count) * int64(l.element.Size) }
 // The header is a Python dictionary. It is matched here because npyio takes it apart by
 // position, and so panics on some valid ones and misreads the shape in others.
 var (
-	descrKey = regexp.MustCompile(`['"]descr['"]\s*:\s*['"]([<>|=]?)(\w)(\d*)[^'"]*['"]`)
-	orderKey = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
-	shapeKey = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([\d\sL,]*)\)`)
+	descrKey = lazy.Regexp(`['"]descr['"]\s*:\s*['"]([<>|=]?)(\w)(\d*)[^'"]*['"]`)
+	orderKey = lazy.Regexp(`['"]fortran_order['"]\s*:\s*(True|False)`)
+	shapeKey = lazy.Regexp(`['"]shape['"]\s*:\s*\(([\d\sL,]*)\)`)
 )
 
 var errHeader = errors.New("this is not a .npy file, or its header is damaged")
@@ -68,11 +68,11 @@ func readHeader(r io.Reader, fileSize int64) (l layout, err error) {
 	if err != nil {
 		return l, err
 	}
-	order, shapeText := orderKey.FindStringSubmatch(header), shapeKey.FindStringSubmatch(header)
+	order, shapeText := orderKey().FindStringSubmatch(header), shapeKey().FindStringSubmatch(header)
 	if order == nil || shapeText == nil {
 		return l, errHeader
 	}
-	descr := descrKey.FindStringSubmatch(header)
+	descr := descrKey().FindStringSubmatch(header)
 	if descr == nil {
 		return l, errors.New("the array holds records; save plain numbers, or its bytes with tofile()")
 	}

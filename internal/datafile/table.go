@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"clsim/internal/lazy"
 	"clsim/internal/scalar"
 )
 
@@ -60,34 +60,34 @@ func parseTable(text string, t scalar.Type) ([]byte, error) {
 }
 
 // lostCell is a spreadsheet's error value or an empty cell where it would pass for a comment or a blank line.
-var lostCell = regexp.MustCompile(`^[ \t"]*#(N/A|[A-Z/0]+[!?])|^""\s*$`)
+var lostCell = lazy.Regexp(`^[ \t"]*#(N/A|[A-Z/0]+[!?])|^""\s*$`)
 
 func findLostCell(text string) error {
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; strings.ContainsAny(line, `#"`) && lostCell.MatchString(line) {
-			return &lineError{number, fmt.Errorf("%.40s is not a number", strings.TrimSpace(lostCell.FindString(line)))}
+		if number++; strings.ContainsAny(line, `#"`) && lostCell().MatchString(line) {
+			return &lineError{number, fmt.Errorf("%.40s is not a number", strings.TrimSpace(lostCell().FindString(line)))}
 		}
 	}
 	return nil
 }
 
 var (
-	quoted     = regexp.MustCompile(`"[^"]*"`)
-	numberLine = regexp.MustCompile(`(?mi)^[ \t",;|]*[+-]?(\.?\d|nan\b|inf\b)([^\pL\n]|[enaif])*$`)
+	quoted     = lazy.Regexp(`"[^"]*"`)
+	numberLine = lazy.Regexp(`(?mi)^[ \t",;|]*[+-]?(\.?\d|nan\b|inf\b)([^\pL\n]|[enaif])*$`)
 	// Both leave out 1,234, whose comma may group thousands.
-	bareDecimalComma   = regexp.MustCompile(`\d,(\d\d?|\d{4,})(\D|$)|(^|\D)(0|\d{4,}),\d`)
-	quotedDecimalComma = regexp.MustCompile(`"[+-]?(\d+,(\d\d?|\d{4,})|(0|\d{4,}),\d+)([eE][+-]?\d+)?"`)
-	groupedThousands   = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(,\d{3})+\.\d*$`)
+	bareDecimalComma   = lazy.Regexp(`\d,(\d\d?|\d{4,})(\D|$)|(^|\D)(0|\d{4,}),\d`)
+	quotedDecimalComma = lazy.Regexp(`"[+-]?(\d+,(\d\d?|\d{4,})|(0|\d{4,}),\d+)([eE][+-]?\d+)?"`)
+	groupedThousands   = lazy.Regexp(`^[+-]?[1-9]\d{0,2}(,\d{3})+\.\d*$`)
 )
 
 // findSeparator goes by the first line of numbers.
 func findSeparator(text string) rune {
-	at := numberLine.FindStringIndex(text)
+	at := numberLine().FindStringIndex(text)
 	if at == nil {
 		return ','
 	}
-	line := strings.TrimSpace(quoted.ReplaceAllString(text[at[0]:at[1]], "0"))
+	line := strings.TrimSpace(quoted().ReplaceAllString(text[at[0]:at[1]], "0"))
 	for _, separator := range ";\t|," {
 		// A tab beside a comma only pads it.
 		if strings.ContainsRune(line, separator) && (separator != '\t' || !strings.Contains(line, ",\t")) {
@@ -101,14 +101,14 @@ func findSeparator(text string) rune {
 }
 
 func hasDecimalComma(text string, separator rune) bool {
-	at := numberLine.FindStringIndex(text)
+	at := numberLine().FindStringIndex(text)
 	if at == nil || !strings.Contains(text, ",") {
 		return false
 	}
 	if separator == ',' {
-		return strings.Contains(text, `"`) && quotedDecimalComma.MatchString(text[at[0]:])
+		return strings.Contains(text, `"`) && quotedDecimalComma().MatchString(text[at[0]:])
 	}
-	return bareDecimalComma.MatchString(text[at[0]:])
+	return bareDecimalComma().MatchString(text[at[0]:])
 }
 
 func (t *table) addRow(cells []string) error {
@@ -116,7 +116,7 @@ func (t *table) addRow(cells []string) error {
 		cells[i] = strings.TrimSpace(cell)
 	}
 	// A separator may end each row, but not in place of a cell that the header names.
-	named := len(cells) == len(t.header) && cells[len(cells)-1] == "" && slices.ContainsFunc(cells, numeric.MatchString)
+	named := len(cells) == len(t.header) && cells[len(cells)-1] == "" && slices.ContainsFunc(cells, numeric().MatchString)
 	for !named && len(cells) > 0 && cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]
 	}
@@ -147,9 +147,9 @@ func (t *table) addRow(cells []string) error {
 }
 
 var (
-	numeric = regexp.MustCompile(`(?i)^[^\pL\pN]*(\pN[^ ]*|nan|inf|infinity)$`)
-	decimal = regexp.MustCompile(`(^| )[+-]?\d*\.\d+( |$)`)
-	missing = regexp.MustCompile(`(?i)^(n/?a|null|none|true|false|-|\?)$`)
+	numeric = lazy.Regexp(`(?i)^[^\pL\pN]*(\pN[^ ]*|nan|inf|infinity)$`)
+	decimal = lazy.Regexp(`(^| )[+-]?\d*\.\d+( |$)`)
+	missing = lazy.Regexp(`(?i)^(n/?a|null|none|true|false|-|\?)$`)
 )
 
 // isHeader tells words from numbers, and from a damaged first row, which must not be dropped unseen.
@@ -159,7 +159,7 @@ func (t *table) isHeader(cells []string) bool {
 		numbered = cells[i] == strconv.Itoa(i-1)
 	}
 	return numbered || !slices.ContainsFunc(cells, func(cell string) bool {
-		return numeric.MatchString(cell) || missing.MatchString(cell)
+		return numeric().MatchString(cell) || missing().MatchString(cell)
 	})
 }
 
@@ -171,7 +171,7 @@ func (t *table) checkWidth(width int) error {
 	switch {
 	case t.width == 0 && len(t.header) == 1 && width == 2 && !strings.ContainsAny(t.header[0], " ="):
 		return fmt.Errorf("the row has 2 cells under a header of 1; %s", hint)
-	case t.width == 0 && len(t.header) == width && slices.ContainsFunc(t.header, decimal.MatchString):
+	case t.width == 0 && len(t.header) == width && slices.ContainsFunc(t.header, decimal().MatchString):
 		return fmt.Errorf("the row before this one, %.40q, is part words and part number; if it is a title, start it with #",
 			strings.Join(t.header, ","))
 	case t.width == 0:
@@ -198,7 +198,7 @@ func (t *table) number(cell string) (scalar.Value, error) {
 	case t.decimalComma:
 		text = strings.Replace(cell, ",", ".", 1)
 	case !strings.Contains(cell, ","):
-	case groupedThousands.MatchString(cell):
+	case groupedThousands().MatchString(cell):
 		text = strings.ReplaceAll(cell, ",", "")
 	default:
 		return scalar.Value{}, fmt.Errorf("the comma in %.40q could be a decimal point or group thousands; write the number without it", cell)

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
+	"clsim/internal/lazy"
 	"clsim/internal/nearest"
 	"clsim/internal/scalar"
 	"clsim/internal/units"
@@ -135,9 +135,9 @@ func (s *Scope) lookUp(name string) (Value, error) {
 
 var (
 	// A literal is a string, or a number with any unit.
-	literal     = regexp.MustCompile(`"[^"]*"|'[^']*'|(?:\b\d|\B\.\d)(?:[eE][+-]\d|[\w.])*(?: +(?i:[kmgt]i?b?|bytes?)\b)?`)
-	leadingZero = regexp.MustCompile(`^0\d`)
-	hasUnit     = regexp.MustCompile(`^[\d.].*[a-zA-Z]$`)
+	literal     = lazy.Regexp(`"[^"]*"|'[^']*'|(?:\b\d|\B\.\d)(?:[eE][+-]\d|[\w.])*(?: +(?i:[kmgt]i?b?|bytes?)\b)?`)
+	leadingZero = lazy.Regexp(`^0\d`)
+	hasUnit     = lazy.Regexp(`^[\d.].*[a-zA-Z]$`)
 )
 
 func (s *Scope) evaluate(text string) (Value, error) {
@@ -149,8 +149,8 @@ func (s *Scope) evaluate(text string) (Value, error) {
 		return Value{}, malformed("the expression is longer than the limit of %d characters", maxExpression)
 	}
 	var bad error
-	plain := literal.ReplaceAllStringFunc(text, func(word string) string {
-		if !hasUnit.MatchString(word) && !leadingZero.MatchString(word) {
+	plain := literal().ReplaceAllStringFunc(text, func(word string) string {
+		if !hasUnit().MatchString(word) && !leadingZero().MatchString(word) {
 			return word
 		}
 		number, err := units.Number(word)
@@ -163,7 +163,7 @@ func (s *Scope) evaluate(text string) (Value, error) {
 		return Value{}, bad
 	}
 	// To expr these start comments, which would turn "n // 2" into n.
-	if code := literal.ReplaceAllString(text, "0"); strings.Contains(code, "//") || strings.Contains(code, "/*") {
+	if code := literal().ReplaceAllString(text, "0"); strings.Contains(code, "//") || strings.Contains(code, "/*") {
 		return Value{}, malformed("%.60q is not an expression; a single / divides, and truncates integers", text)
 	}
 	tree, err := parser.Parse(plain)

@@ -45,7 +45,7 @@ func (r *run) arrays(v view) section {
 
 // position splits a name's indices into its row's and its column. A long array of one dimension wraps.
 func position(name string) (row []int, column int) {
-	for _, digits := range numbers.FindAllString(indices.FindString(name), -1) {
+	for _, digits := range numbers().FindAllString(indices().FindString(name), -1) {
 		index, _ := strconv.Atoi(digits) // too large a number still sorts last
 		row = append(row, index)
 	}

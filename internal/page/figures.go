@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"clsim/internal/chart"
 	"clsim/internal/human"
+	"clsim/internal/lazy"
 )
 
 // A Figure is an SVG file one column wide.
@@ -35,7 +35,7 @@ func Figures(s Sweep) []Figure {
 	}
 	var figures []Figure
 	add := func(name, caption, svg string) {
-		name = strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(name), "-"), "-")
+		name = strings.Trim(unsafeInName().ReplaceAllString(strings.ToLower(name), "-"), "-")
 		name = name[:min(len(name), 80)]
 		if slices.ContainsFunc(figures, func(f Figure) bool { return f.Name == name+".svg" }) {
 			name = fmt.Sprintf("%s_%d", name, len(figures))
@@ -64,7 +64,7 @@ func Figures(s Sweep) []Figure {
 	return figures
 }
 
-var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
+var unsafeInName = lazy.Regexp(`[^a-z0-9]+`)
 
 // A slice is points that differ only in some keys.
 type slice struct {
@@ -92,9 +92,9 @@ func (s *Sweep) slices(onlyBest bool, free ...int) (groups []slice) {
 	return groups
 }
 
-var keyPrefix = regexp.MustCompile(`, (params|hardware|pipes(\.\*)?)\.`)
+var keyPrefix = lazy.Regexp(`, (params|hardware|pipes(\.\*)?)\.`)
 
-func (g slice) label() string { return keyPrefix.ReplaceAllString(g.name, ", ") }
+func (g slice) label() string { return keyPrefix().ReplaceAllString(g.name, ", ") }
 
 func (s *Sweep) against(m measure, k key) (caption, svg string) {
 	caption = m.Label

@@ -2,11 +2,11 @@ package page
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
 	"clsim/host"
 	"clsim/internal/human"
+	"clsim/internal/lazy"
 	"clsim/sim"
 )
 
@@ -62,11 +62,11 @@ type view struct {
 }
 
 var (
-	indices = regexp.MustCompile(`(\[\d+\])+$`)
-	numbers = regexp.MustCompile(`\d+`)
+	indices = lazy.Regexp(`(\[\d+\])+$`)
+	numbers = lazy.Regexp(`\d+`)
 )
 
-func withoutIndices(name string) string { return indices.ReplaceAllString(name, "[]") }
+func withoutIndices(name string) string { return indices().ReplaceAllString(name, "[]") }
 
 // view folds nothing in a small run, arrays in a larger one, and then names that differ in a number.
 func (r *run) view() (v view) {
@@ -76,7 +76,7 @@ func (r *run) view() (v view) {
 	}{
 		{func(name string) string { return name }, 13},
 		{withoutIndices, 30},
-		{func(name string) string { return numbers.ReplaceAllString(withoutIndices(name), "#") }, 0},
+		{func(name string) string { return numbers().ReplaceAllString(withoutIndices(name), "#") }, 0},
 	} {
 		if v = (view{level.fold, r.group(level.fold), r.bundles(level.fold)}); len(v.kernels)+len(v.bundles) <= level.most {
 			break

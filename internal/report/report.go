@@ -3,7 +3,6 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"clsim/host"
 	"clsim/internal/human"
+	"clsim/internal/lazy"
 	"clsim/mem"
 )
 
@@ -104,11 +104,11 @@ func render(header table.Row, body []table.Row) string {
 	return layOut(header, body, len(header))
 }
 
-var trailingSpace = regexp.MustCompile(`(?m) +$`)
+var trailingSpace = lazy.Regexp(`(?m) +$`)
 
 // Grid lays out figures between a first and a last column of text.
 func Grid(header table.Row, body []table.Row) string {
-	return trailingSpace.ReplaceAllString(layOut(header, body, len(header)-1), "")
+	return trailingSpace().ReplaceAllString(layOut(header, body, len(header)-1), "")
 }
 
 // layOut aligns to the right the columns from the second to lastFigure.

@@ -20,7 +20,7 @@ func (index *Index) hashes() map[string]bool {
 	hashes := map[string]bool{}
 	for _, p := range index.Points {
 		for _, hash := range []string{p.Hash, p.Baseline} {
-			if hashForm.MatchString(hash) {
+			if hashForm().MatchString(hash) {
 				hashes[hash] = true
 			}
 		}

@@ -8,10 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"clsim/host"
 	"clsim/internal/jsonfile"
+	"clsim/internal/lazy"
 	"clsim/internal/sizing"
 	"clsim/internal/values"
 )
@@ -78,11 +78,11 @@ func (d Dir) Exists(hash string) bool {
 	return err == nil
 }
 
-var hashForm = regexp.MustCompile(`^[0-9a-f]+$`)
+var hashForm = lazy.Regexp(`^[0-9a-f]+$`)
 
 // Load reads a saved point.
 func (d Dir) Load(hash string) (o Outcome, err error) {
-	if !hashForm.MatchString(hash) {
+	if !hashForm().MatchString(hash) {
 		return o, fmt.Errorf("%s: %q is not a point's hash", d.Path(indexName), hash)
 	}
 	var saved struct {

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"clsim/internal/lazy"
 )
 
 // vcd writes a value change dump. That must list every signal first and then all changes in the
@@ -46,7 +47,7 @@ func (v *vcd) put(r *record) error {
 	return s.push(change{int64(r.start), int64(r.value)})
 }
 
-var notInIdentifier = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+var notInIdentifier = lazy.Regexp(`[^A-Za-z0-9_]+`)
 
 // declarations give each FIFO a scope. Its signals came together, as its window opened.
 func (v *vcd) declarations() string {
@@ -54,7 +55,7 @@ func (v *vcd) declarations() string {
 	b.WriteString("$version clsim $end\n$timescale 1 fs $end\n$scope module pipes $end\n")
 	taken := map[string]bool{}
 	for first := 0; first < len(v.signals); first += len(signalNames) {
-		name := strings.TrimRight(notInIdentifier.ReplaceAllString(v.signals[first].place, "_"), "_")
+		name := strings.TrimRight(notInIdentifier().ReplaceAllString(v.signals[first].place, "_"), "_")
 		if name == "" || name[0] <= '9' {
 			name = "_" + name
 		}

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"clsim/internal/lazy"
 	"clsim/internal/scalar"
 )
 
@@ -59,10 +59,10 @@ var (
 const digits = `\d+(?:_\d+)*`
 
 var (
-	quantityForm = regexp.MustCompile(`^([+-]?(?:0x[\da-f]+(?:_[\da-f]+)*|0b[01]+(?:_[01]+)*|0o[0-7]+|` +
+	quantityForm = lazy.Regexp(`^([+-]?(?:0x[\da-f]+(?:_[\da-f]+)*|0b[01]+(?:_[01]+)*|0o[0-7]+|` +
 		`(?:` + digits + `(?:\.(?:` + digits + `)?)?|\.` + digits + `)(?:e[+-]?\d{1,3})?))[\s\p{Zs}]*(\pL*)$`)
-	leadingZero = regexp.MustCompile(`^[+-]?0[\d_]`)
-	nonFinite   = regexp.MustCompile(`^[+-]?\.?(inf|infinity|nan)$`)
+	leadingZero = lazy.Regexp(`^[+-]?0[\d_]`)
+	nonFinite   = lazy.Regexp(`^[+-]?\.?(inf|infinity|nan)$`)
 )
 
 func normal(text string) string {
@@ -73,12 +73,12 @@ func (d dimension) parse(text string) (*big.Rat, error) {
 	if len(text) > maxText {
 		return nil, fmt.Errorf("%.20q... %w: %s", text, ErrSyntax, d.hint)
 	}
-	parts := quantityForm.FindStringSubmatch(normal(text))
+	parts := quantityForm().FindStringSubmatch(normal(text))
 	if parts == nil {
 		return nil, fmt.Errorf("%q %w: %s", text, ErrSyntax, d.hint)
 	}
 	number, unit := parts[1], parts[2]
-	if leadingZero.MatchString(number) {
+	if leadingZero().MatchString(number) {
 		return nil, fmt.Errorf("%q %w: a leading zero could mean octal, or a comma in a longer number; leave it out", text, ErrSyntax)
 	}
 	value, ok := new(big.Rat).SetString(strings.ReplaceAll(number, "_", ""))
@@ -148,7 +148,7 @@ func Femtoseconds(text string) (int64, error) {
 // A whole number is an integer unless it has a point and no unit: 1e6 and 1.5K are, 2.0 is not.
 func Number(text string) (scalar.Value, error) {
 	form := normal(text)
-	if nonFinite.MatchString(form) {
+	if nonFinite().MatchString(form) {
 		if strings.HasSuffix(form, "nan") {
 			return scalar.Float(math.NaN()), nil
 		}

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"clsim/internal/human"
+	"clsim/internal/lazy"
 	"clsim/internal/units"
 )
 
@@ -75,7 +75,7 @@ func expand(item string, limit int, add func(Value) error) error {
 	if item == "" {
 		return errors.New("a value is empty; write a list (64,256), a doubling range (4KiB..64MiB) or a stepped one (2..32:2)")
 	}
-	if thousands.MatchString(item) {
+	if thousands().MatchString(item) {
 		return fmt.Errorf("a comma parts values, which leaves %s; write a number without one, and text like this in quotes", item)
 	}
 	if from, to, found := strings.Cut(item, ":"); found {
@@ -153,14 +153,14 @@ type kind struct {
 }
 
 var (
-	inBytes   = regexp.MustCompile(`[kmgt]i?b`)
-	thousands = regexp.MustCompile(`^0\d\d(\.\.|$)`)
+	inBytes   = lazy.Regexp(`[kmgt]i?b`)
+	thousands = lazy.Regexp(`^0\d\d(\.\.|$)`)
 )
 
 var kinds = []kind{
 	{true, readWhole, func(n *big.Rat, written string) string {
 		switch {
-		case inBytes.MatchString(written):
+		case inBytes().MatchString(written):
 			return units.FormatCount(n.Num().Int64(), "iB")
 		case strings.ContainsAny(written, "kmgt"):
 			return units.FormatCount(n.Num().Int64(), "")

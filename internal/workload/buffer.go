@@ -113,7 +113,7 @@ func (r *reader) checkGiven(b *Buffer, keys fields) {
 func (r *reader) bufferInit(b *Buffer, keys fields) {
 	n := keys["init"]
 	if b.Init = yamlfile.Fold(r.text(n)); b.Init != initIota && b.Init != initRandom {
-		if identifier.MatchString(b.Init) {
+		if identifier().MatchString(b.Init) {
 			if _, err := r.scope.Number(n.Text); err != nil {
 				words := append([]string{initIota, initRandom}, r.scope.Names...)
 				r.fail(n, "%q is not a number, iota or random; %s", b.Init, nearest.Hint(b.Init, words))
@@ -123,7 +123,7 @@ func (r *reader) bufferInit(b *Buffer, keys fields) {
 		b.Init, b.filler = value.String(), r.encode(n, value, b.element)
 	}
 	// A param may choose between random contents and others.
-	if needsRandom := cmp.Or(keys["max"], keys["seed"]); needsRandom != nil && (n == nil || b.Init != initRandom && !expansion.MatchString(n.Text)) {
+	if needsRandom := cmp.Or(keys["max"], keys["seed"]); needsRandom != nil && (n == nil || b.Init != initRandom && !expansion().MatchString(n.Text)) {
 		r.fail(needsRandom, "this is for random contents; remove it, or add init: random")
 	}
 	b.Seed = int64(r.integer(keys["seed"], 0))

@@ -2,10 +2,10 @@ package workload
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"clsim/internal/catalog"
+	"clsim/internal/lazy"
 	"clsim/workloads/builtin"
 )
 
@@ -15,8 +15,8 @@ func Builtins() catalog.Catalog {
 }
 
 var (
-	sourceLine = regexp.MustCompile(`(?m)^source: *(\S+).*\n`)
-	lineStart  = regexp.MustCompile(`(?m)^(.)`)
+	sourceLine = lazy.Regexp(`(?m)^source: *(\S+).*\n`)
+	lineStart  = lazy.Regexp(`(?m)^(.)`)
 )
 
 // Show returns a built-in workload as one file with its kernels inside, to copy and edit.
@@ -27,7 +27,7 @@ func Show(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	source := sourceLine.FindStringSubmatch(text)
+	source := sourceLine().FindStringSubmatch(text)
 	if source == nil {
 		return "", fmt.Errorf("the built-in workload %s names no source", name)
 	}
@@ -35,7 +35,7 @@ func Show(name string) (string, error) {
 	if kernelsOnly {
 		return kernels, err
 	}
-	return strings.Replace(text, source[0], "", 1) + "source: |\n" + lineStart.ReplaceAllString(kernels, "  $1"), err
+	return strings.Replace(text, source[0], "", 1) + "source: |\n" + lineStart().ReplaceAllString(kernels, "  $1"), err
 }
 
 // stamp is the first line of a built-in's IR. It says what the IR was made from.

@@ -196,7 +196,7 @@ func list(depths map[string]int) string {
 			return strings.Join(settings, " ") + " and " + human.Int(len(depths)-most) + " more"
 		}
 		setting := fmt.Sprintf("pipes.%s.packets=%d", name, depths[name])
-		if strings.ContainsFunc(name, func(r rune) bool { return !identifier.MatchString("_" + string(r)) }) {
+		if strings.ContainsFunc(name, func(r rune) bool { return !identifier().MatchString("_" + string(r)) }) {
 			setting = "'" + strings.ReplaceAll(setting, "'", `'\''`) + "'"
 		}
 		settings = append(settings, "--set "+setting)

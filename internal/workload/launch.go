@@ -3,9 +3,9 @@ package workload
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"clsim/internal/lazy"
 	"clsim/internal/nearest"
 	"clsim/internal/yamlfile"
 )
@@ -64,9 +64,9 @@ func (r *reader) ranges(l *Launch) {
 }
 
 var (
-	identifier = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
-	word       = regexp.MustCompile(`[\pL_][\pL\d_]*`)
-	expansion  = regexp.MustCompile(`\$\{[^}]*\}`)
+	identifier = lazy.Regexp(`^[\pL_][\pL\d_]*$`)
+	word       = lazy.Regexp(`[\pL_][\pL\d_]*`)
+	expansion  = lazy.Regexp(`\$\{[^}]*\}`)
 )
 
 func (r *reader) arg(n *yamlfile.Node) Arg {
@@ -106,7 +106,7 @@ func (r *reader) namedArg(a *Arg, text string) {
 		a.Buffer = name
 	case slices.ContainsFunc(r.w.Pipes, isPipe):
 		a.Pipe = name
-	case err != nil && r.err == nil && r.w.Params[text] == nil && identifier.MatchString(text):
+	case err != nil && r.err == nil && r.w.Params[text] == nil && identifier().MatchString(text):
 		names := slices.Concat(r.w.bufferNames(), r.w.pipeNames(), r.scope.Names)
 		r.fail(a.at, "no buffer, pipe or param is named %q; %s", text, nearest.Hint(text, names))
 	default:

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"clsim/host"
 	"clsim/internal/catalog"
 	"clsim/internal/formula"
+	"clsim/internal/lazy"
 	"clsim/internal/opencl/clang"
 	"clsim/internal/textfile"
 	"clsim/internal/yamlfile"
@@ -106,10 +106,10 @@ func (r *reader) program(source, options *yamlfile.Node) {
 }
 
 // functionBody tells OpenCL C, as JSON would hold it, from a file's name.
-var functionBody = regexp.MustCompile(`\)\s*\{`)
+var functionBody = lazy.Regexp(`\)\s*\{`)
 
 func (r *reader) sourceFile(n *yamlfile.Node) host.File {
-	if n.Block || functionBody.MatchString(n.Text) {
+	if n.Block || functionBody().MatchString(n.Text) {
 		// With blank lines in front, the compiler's line numbers are those of the YAML file.
 		above := n.Pos.Line - 1
 		if n.Block {

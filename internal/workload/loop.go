@@ -22,7 +22,7 @@ type counter struct {
 
 // mentions reports whether a step, apart from those inside it, may use the name.
 func mentions(n *yamlfile.Node, name string) bool {
-	return slices.Contains(word.FindAllString(n.Text, -1), name) || slices.ContainsFunc(n.Children, func(child *yamlfile.Node) bool {
+	return slices.Contains(word().FindAllString(n.Text, -1), name) || slices.ContainsFunc(n.Children, func(child *yamlfile.Node) bool {
 		return yamlfile.Fold(child.Key) != "loop" && mentions(child, name)
 	})
 }
@@ -131,7 +131,7 @@ func (r *reader) formula(n *yamlfile.Node) string {
 		return "[" + strings.Join(parts, ", ") + "]"
 	}
 	text := n.Text
-	for _, name := range word.FindAllString(n.Text, -1) {
+	for _, name := range word().FindAllString(n.Text, -1) {
 		if value := r.w.Params[name]; value != nil {
 			text += " (" + name + " = " + value.String() + ")"
 		}

@@ -171,7 +171,7 @@ func (r *reader) transfer(n *yamlfile.Node, kind string, contents ...string) *Tr
 		r.fail(cmp.Or(keys["count"], keys["offset"]), "this goes past the %d elements of buffer %s", b.Count, b.Name)
 	}
 	if file := keys["file"]; file != nil && slices.ContainsFunc(r.counters, func(c counter) bool {
-		return slices.ContainsFunc(expansion.FindAllString(file.Text, -1), func(text string) bool { return slices.Contains(word.FindAllString(text, -1), c.name) })
+		return slices.ContainsFunc(expansion().FindAllString(file.Text, -1), func(text string) bool { return slices.Contains(word().FindAllString(text, -1), c.name) })
 	}) {
 		r.fail(file, "a file's name cannot depend on a loop's index, since all inputs are checked before the run; put the data in one buffer")
 	}

@@ -37,7 +37,11 @@ type Arg struct {
 // It may add blocks and leave b in another one.
 func Expand(b *ir.Builder, call Call) ([]*ir.Value, error) {
 	name, first := demangle(call.Name)
-	overloads := library()[name]
+	family := library
+	if strings.HasPrefix(name, "convert_") {
+		family = conversions
+	}
+	overloads := family()[name]
 	if overloads == nil {
 		return nil, refusal(name)
 	}
@@ -79,10 +83,17 @@ var library = sync.OnceValue(func() table {
 	t := table{}
 	for _, addFamily := range []func(table){
 		addWorkItem, addSync, addAtomics, addCollectives, addIntelSubGroups, addPipes, addMemory, addPrintf,
-		addMath, addCommon, addGeometric, addInteger, addRelational, addConversions, addShuffles, addImages,
+		addMath, addCommon, addGeometric, addInteger, addRelational, addShuffles, addImages,
 	} {
 		addFamily(t)
 	}
+	return t
+})
+
+// conversions take long to list, and few programs need them.
+var conversions = sync.OnceValue(func() table {
+	t := table{}
+	addConversions(t)
 	return t
 })
 

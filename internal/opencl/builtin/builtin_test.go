@@ -34,10 +34,12 @@ func TestACallOfAnyShapeIsRefusedOrWellTyped(t *testing.T) {
 		f32.vector(4).Shape, f64.vector(2).Shape, f32.vector(5).Shape, {ir.F32, 16, 1}, {ir.I32, 7, 1}, {ir.Void, 32, 1},
 	}
 	r, expanded := rand.New(rand.NewPCG(1, 2)), 0
-	for _, name := range slices.Sorted(maps.Keys(library())) {
+	all := maps.Clone(library())
+	maps.Copy(all, conversions())
+	for _, name := range slices.Sorted(maps.Keys(all)) {
 		for range 100 {
 			pool := []Shape{intShape, sizeShape, shapes[r.IntN(len(shapes))], shapes[r.IntN(len(shapes))]}[r.IntN(3):]
-			call := make([]Shape, len(library()[name][0].signature)-1+r.IntN(5)/4)
+			call := make([]Shape, len(all[name][0].signature)-1+r.IntN(5)/4)
 			for i := range call {
 				call[i] = pool[r.IntN(len(pool))]
 			}

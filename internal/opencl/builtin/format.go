@@ -3,9 +3,10 @@ package builtin
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"clsim/internal/lazy"
 )
 
 // A directive is one conversion of a printf format, with the text before it.
@@ -27,7 +28,7 @@ const (
 )
 
 var (
-	directivePattern = regexp.MustCompile(`^%([-+ #0]*)(\*|\d{0,4})(\.\*|\.\d{0,4})?(?:v(2|3|4|8|16))?(hh|hl|h|ll|l|z)?([diouxXfFeEgGaAcsp%])`)
+	directivePattern = lazy.Regexp(`^%([-+ #0]*)(\*|\d{0,4})(\.\*|\.\d{0,4})?(?:v(2|3|4|8|16))?(hh|hl|h|ll|l|z)?([diouxXfFeEgGaAcsp%])`)
 	lengthBits       = map[string]int{"hh": 8, "h": 16, "hl": 32, "": 32, "l": 64, "ll": 64, "z": 64}
 )
 
@@ -38,7 +39,7 @@ func parseFormat(format string) (directives []directive, rest string, err error)
 		if at < 0 {
 			return directives, format, nil
 		}
-		m := directivePattern.FindStringSubmatch(format[at:])
+		m := directivePattern().FindStringSubmatch(format[at:])
 		if m == nil || m[4] != "" && strings.Contains("csp%", m[6]) {
 			return nil, "", fmt.Errorf("the format has no valid conversion at %.12q", format[at:])
 		}

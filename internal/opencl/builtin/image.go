@@ -2,8 +2,8 @@ package builtin
 
 import (
 	"errors"
-	"regexp"
 
+	"clsim/internal/lazy"
 	"clsim/internal/opencl/builtin/pixel"
 	"clsim/internal/opencl/ir"
 )
@@ -49,11 +49,11 @@ func addImages(t table) {
 	})
 }
 
-var mangledImage = regexp.MustCompile(`ocl_(image\w+?)_(?:ro|wo|rw)`)
+var mangledImage = lazy.Regexp(`ocl_(image\w+?)_(?:ro|wo|rw)`)
 
 // imageType is the type of a function's image, or empty.
 func imageType(symbol string) string {
-	if m := mangledImage.FindStringSubmatch(symbol); m != nil {
+	if m := mangledImage().FindStringSubmatch(symbol); m != nil {
 		return m[1] + "_t"
 	}
 	return ""

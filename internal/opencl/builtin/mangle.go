@@ -1,9 +1,10 @@
 package builtin
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"clsim/internal/lazy"
 )
 
 // A parameter is what a mangled name says of a function's first parameter. That is all that LLVM's
@@ -24,13 +25,13 @@ var elementBytes = map[string]int{
 func (p parameter) unsigned() bool { return strings.ContainsAny(p.letter, "tjm") || p.letter == "h" }
 
 var (
-	mangledName    = regexp.MustCompile(`^_Z(\d+)(.*)`)
-	firstParameter = regexp.MustCompile(`^(P?)(?:U3AS\d|U7_Atomic|[rVK])*(?:Dv(\d\d?)_)?(Dh|[cahstijflmd])`)
+	mangledName    = lazy.Regexp(`^_Z(\d+)(.*)`)
+	firstParameter = lazy.Regexp(`^(P?)(?:U3AS\d|U7_Atomic|[rVK])*(?:Dv(\d\d?)_)?(Dh|[cahstijflmd])`)
 )
 
 // demangle returns a symbol's plain name. A symbol that is not mangled is its own name.
 func demangle(symbol string) (name string, first parameter) {
-	m := mangledName.FindStringSubmatch(symbol)
+	m := mangledName().FindStringSubmatch(symbol)
 	if m == nil {
 		return symbol, first
 	}
@@ -38,7 +39,7 @@ func demangle(symbol string) (name string, first parameter) {
 	if err != nil || length == 0 || length > len(m[2]) {
 		return symbol, first
 	}
-	if p := firstParameter.FindStringSubmatch(m[2][length:]); p != nil {
+	if p := firstParameter().FindStringSubmatch(m[2][length:]); p != nil {
 		count, _ := strconv.Atoi(p[2]) // a scalar has none
 		first = parameter{pointer: p[1] != "", letter: p[3], count: max(count, 1)}
 	}

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 
+	"clsim/internal/lazy"
 	"clsim/internal/opencl/clang/dialect"
 )
 
@@ -92,8 +93,8 @@ func (j *job) preprocess(standard string, files []source) (output, error) {
 }
 
 var (
-	depthFact = regexp.MustCompile(`^@` + dialect.FactPrefix + `_\d+_(` + dialect.Channel + `|` + dialect.PipeDepth + `)_`)
-	metadata  = regexp.MustCompile(`![0-9]+`)
+	depthFact = lazy.Regexp(`^@` + dialect.FactPrefix + `_\d+_(` + dialect.Channel + `|` + dialect.PipeDepth + `)_`)
+	metadata  = lazy.Regexp(`![0-9]+`)
 )
 
 // WithoutDepths is the same for two programs' IR if they differ only in the depths of channels and
@@ -101,10 +102,10 @@ var (
 func WithoutDepths(ir string) string {
 	var kept strings.Builder
 	for line := range strings.Lines(ir) {
-		if !strings.HasPrefix(line, "!") && !depthFact.MatchString(line) {
+		if !strings.HasPrefix(line, "!") && !depthFact().MatchString(line) {
 			code, _, _ := strings.Cut(line, ", !") // what is attached to an instruction
 			if strings.HasPrefix(code, "define ") || strings.HasPrefix(code, "declare ") {
-				code = metadata.ReplaceAllString(code, "")
+				code = metadata().ReplaceAllString(code, "")
 			}
 			kept.WriteString(code)
 		}

@@ -10,15 +10,16 @@ import (
 	"slices"
 	"strings"
 
+	"clsim/internal/lazy"
 	"clsim/internal/textfile"
 )
 
 var (
 	// opens is whatever makes the preprocessor open a file. The name is empty if a macro gives it.
-	opens = regexp.MustCompile(`(?:#[ \t]*(?:include(?:_next)?|import|embed)\b|__has_(?:include(?:_next)?|embed)[ \t]*\(|` +
+	opens = lazy.Regexp(`(?:#[ \t]*(?:include(?:_next)?|import|embed)\b|__has_(?:include(?:_next)?|embed)[ \t]*\(|` +
 		`(?:GCC|clang)[ \t]+dependency)[ \t]*(?:\\?["<]([^">\n]*[^">\n\\]))?`)
 	// nameMacro is a macro that could give one.
-	nameMacro = regexp.MustCompile(`#[ \t]*define[ \t]+\w+[ \t]*["<]([^">\n]+)`)
+	nameMacro = lazy.Regexp(`#[ \t]*define[ \t]+\w+[ \t]*["<]([^">\n]+)`)
 )
 
 func (j *job) read(name string) ([]byte, error) { return textfile.Bytes(Path(j.dir, name), MaxBytes) }
@@ -45,7 +46,7 @@ func (j *job) checkHeaders() error {
 	var named, defined []mention
 	dirs := slices.Concat([]string{"."}, j.includes, j.quoted())
 	scan := func(s source) {
-		named, defined = append(named, mentions(opens, s)...), append(defined, mentions(nameMacro, s)...)
+		named, defined = append(named, mentions(opens(), s)...), append(defined, mentions(nameMacro(), s)...)
 	}
 	for _, f := range j.files {
 		scan(f)

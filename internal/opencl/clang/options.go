@@ -2,11 +2,12 @@ package clang
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/google/shlex"
+
+	"clsim/internal/lazy"
 )
 
 // options are a build's options, checked.
@@ -18,15 +19,17 @@ type options struct {
 
 // In a folder of -I, a backslash before a name is Windows's separator, and no escape.
 var (
-	includeOption = regexp.MustCompile(`(^|\s)-I\s*("[^"]*"|\S+)`)
-	windowsSlash  = regexp.MustCompile(`\\+([\pL\d_.])`)
+	includeOption = lazy.Regexp(`(^|\s)-I\s*("[^"]*"|\S+)`)
+	windowsSlash  = lazy.Regexp(`\\+([\pL\d_.])`)
 )
 
 // parseOptions allows only OpenCL's build options: clang has others that load plugins and write files.
 func parseOptions(line string) (options, error) {
-	words, err := shlex.Split(includeOption.ReplaceAllStringFunc(line, func(option string) string {
-		return windowsSlash.ReplaceAllString(option, "/$1")
-	}))
+	text := line
+	if strings.Contains(line, `\`) {
+		text = includeOption().ReplaceAllStringFunc(line, func(option string) string { return windowsSlash().ReplaceAllString(option, "/$1") })
+	}
+	words, err := shlex.Split(text)
 	if err != nil {
 		return options{}, fmt.Errorf("the build options %q have an open quote or end in a backslash", line)
 	}

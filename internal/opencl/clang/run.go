@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"clsim/internal/lazy"
 	"clsim/internal/units"
 )
 
@@ -67,9 +68,9 @@ func (j *job) execute(args []string, text []byte) ([]byte, error) {
 		return nil, stopped{fmt.Errorf("clang's output passed the limit of %s; %s", units.FormatSize(limits.output), hint)}
 	case ctx.Err() != nil:
 		return nil, stopped{fmt.Errorf("clang did not finish within the limit of %v; %s, or an #include of a pipe", limits.time, hint)}
-	case outOfMemory.MatchString(said):
+	case outOfMemory().MatchString(said):
 		return nil, stopped{fmt.Errorf("clang needs more than the limit of %s of memory; %s", units.FormatSize(limits.memory), hint)}
-	case said == "" || crashed.MatchString(said):
+	case said == "" || crashed().MatchString(said):
 		return nil, stopped{fmt.Errorf("%s crashed (%w); look for code that is nested very deeply, or set CLSIM_CLANG to another version", j.path, err)}
 	default:
 		return nil, errors.New(tidy(said))
@@ -77,8 +78,8 @@ func (j *job) execute(args []string, text []byte) ([]byte, error) {
 }
 
 var (
-	outOfMemory = regexp.MustCompile(`(?m)^(LLVM ERROR: out of memory|.*instance of 'std::bad_alloc')`)
-	crashed     = regexp.MustCompile(`(?m)^PLEASE submit a bug report`)
+	outOfMemory = lazy.Regexp(`(?m)^(LLVM ERROR: out of memory|.*instance of 'std::bad_alloc')`)
+	crashed     = lazy.Regexp(`(?m)^PLEASE submit a bug report`)
 )
 
 // A stopped run is not tried again in another way, as it would only take as long again.

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
+	"clsim/internal/lazy"
 	"clsim/internal/opencl/builtin"
 	"clsim/internal/opencl/ir"
 	"clsim/internal/opencl/llvm"
@@ -137,11 +137,11 @@ func (t *translator) describe(meta llvm.Attachments, i int, p *llvm.Value) ir.Pa
 	return param
 }
 
-var scalarOrVector = regexp.MustCompile(`^(u?(char|short|int|long)|half|float|double)(?: __attribute__\(\(ext_vector_type\()?(\d\d?)?\)*$`)
+var scalarOrVector = lazy.Regexp(`^(u?(char|short|int|long)|half|float|double)(?: __attribute__\(\(ext_vector_type\()?(\d\d?)?\)*$`)
 
 // builtInType reads the name of a scalar or vector type, as clang spells it. Any other gives zeros.
 func builtInType(name string) (element string, count, size int) {
-	match := scalarOrVector.FindStringSubmatch(name)
+	match := scalarOrVector().FindStringSubmatch(name)
 	if match == nil {
 		return "", 0, 0
 	}

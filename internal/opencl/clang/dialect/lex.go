@@ -2,9 +2,10 @@ package dialect
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"clsim/internal/lazy"
 )
 
 type place struct {
@@ -37,7 +38,7 @@ func isName(text string) bool {
 	return text != "" && inWord(text[0]) && (text[0] < '0' || text[0] > '9')
 }
 
-var lineMarker = regexp.MustCompile(`^# (\d{1,9}) ("(?:[^"\\]|\\.)*")`)
+var lineMarker = lazy.Regexp(`^# (\d{1,9}) ("(?:[^"\\]|\\.)*")`)
 
 // lex splits text, and ends with an empty token. Directives are kept whole only if it is preprocessed.
 func lex(text string, preprocessed bool) (tokens []token) {
@@ -54,7 +55,7 @@ func lex(text string, preprocessed bool) (tokens []token) {
 			return tokens
 		}
 		if text[0] == '#' {
-			if match := lineMarker.FindStringSubmatch(text[:n]); match != nil {
+			if match := lineMarker().FindStringSubmatch(text[:n]); match != nil {
 				line, _ := strconv.Atoi(match[1])
 				at = place{match[2], line - 1}
 			}
