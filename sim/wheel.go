@@ -18,16 +18,28 @@ type wheel struct {
 }
 
 func (w *wheel) add(at Cycle, who Waker) {
+	list := &w.slots[uint64(at)%wheelSize]
+	if n := len(*list); n < cap(*list) && at-w.now < wheelSize {
+		*list = (*list)[:n+1]
+		(*list)[n] = who
+		return
+	}
+	w.addFirst(at, who)
+}
+
+// addFirst is add where no list has room.
+func (w *wheel) addFirst(at Cycle, who Waker) {
 	if at-w.now >= wheelSize {
 		w.pushed++
 		w.far.push(farWake{at, w.pushed, who})
 		return
 	}
 	i := uint64(at) % wheelSize
-	if n := len(w.spare); w.slots[i] == nil && n > 0 {
-		w.slots[i], w.spare = w.spare[n-1], w.spare[:n-1]
+	list := w.slots[i]
+	if n := len(w.spare); list == nil && n > 0 {
+		list, w.spare = w.spare[n-1], w.spare[:n-1]
 	}
-	w.slots[i] = append(w.slots[i], who)
+	w.slots[i] = append(list, who)
 	w.occupied[i/64] |= 1 << (i % 64)
 }
 

@@ -3,6 +3,7 @@ package gpu
 import (
 	"math/bits"
 
+	"clsim/internal/hostmem"
 	"clsim/internal/opencl/exec"
 	"clsim/internal/opencl/ir"
 	"clsim/mem"
@@ -24,8 +25,8 @@ type gatherer interface {
 // wait for the rest.
 func (w *wave) access(now sim.Time) bool {
 	s, u, i := &w.plan.steps[w.step], w.unit, 0
-	if w.stalledAt != 0 {
-		i, w.stalledAt = int(w.stalledAt)-1, 0
+	if w.stalled {
+		i, w.stalled = w.stalledAt, false
 		u.stalled--
 		if late := now + s.tail - w.time; late > 0 {
 			w.launch.waited(s.accesses[i].line, forMemory, late)
@@ -37,17 +38,20 @@ func (w *wave) access(now sim.Time) bool {
 	start, trace, far := w.time-s.tail, w.exec.Unconsumed(), false
 	for ; i < len(s.accesses); i++ {
 		a := &s.accesses[i]
-		touched := w.touched(trace, a)
+		touched := w.record(trace, a).Access(int(a.index))
 		if len(touched.Blocks) == 0 {
 			i += w.useBanksAlone(trace, s.accesses[i:], now, start) - 1
 			continue
+		}
+		if len(touched.Blocks) > fewBlocks {
+			hostmem.PrefetchLines(&touched.Blocks[0], gatherLines)
 		}
 		if a.kind == mem.Write {
 			if w.stores++; w.gpu.p.MergesStores && i+1 < len(s.accesses) && w.merge(&touched, &s.accesses[i+1]) {
 				i++
 			}
 		} else if (len(touched.Blocks) > fewBlocks || u.stalled > 0) && w.stalls(touched.Blocks) {
-			w.stalledAt = int32(i + 1)
+			w.stalled, w.stalledAt = true, i
 			u.stalled++
 			return false
 		}
@@ -63,8 +67,12 @@ func (w *wave) access(now sim.Time) bool {
 	return true
 }
 
-func (w *wave) touched(trace []uint64, a *access) exec.Access {
-	return exec.Record(trace[w.records[a.iteration]:]).Access(int(a.index))
+// record is the one that has an access. The trace starts with the plan's first.
+func (w *wave) record(trace []uint64, a *access) exec.Record {
+	if a.iteration == 0 {
+		return trace
+	}
+	return trace[w.records[a.iteration]:]
 }
 
 // stalls reports whether a load must wait at issue for the cache's miss registers. A gather does, and
@@ -82,7 +90,7 @@ func (w *wave) merge(store *exec.Access, next *access) bool {
 	if next.kind != mem.Write {
 		return false
 	}
-	other := w.touched(w.exec.Unconsumed(), next)
+	other := w.record(w.exec.Unconsumed(), next).Access(int(next.index))
 	if len(other.Blocks) != len(store.Blocks) || other.Passes > 0 {
 		return false
 	}
@@ -148,7 +156,7 @@ func (w *wave) useBanksAlone(trace []uint64, accesses []access, now, start sim.T
 	reply, used, conflicts := &w.slots[slot], int64(0), 0
 	served, latest, last := max(sim.Time(*w.unit.banks), now), reply.At+t.pass-t.local, -1
 	for ; n < len(accesses) && accesses[n].slot == slot; n++ {
-		blocks, passes, least := exec.Record(trace[w.records[accesses[n].iteration]:]).Counts(int(accesses[n].index))
+		blocks, passes, least := w.record(trace, &accesses[n]).Counts(int(accesses[n].index))
 		if blocks > 0 {
 			break
 		}

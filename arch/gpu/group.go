@@ -26,7 +26,7 @@ func (l *launch) newGroup() *group {
 		return g
 	}
 	d := &l.gpu.dispatcher
-	g := &group{launch: l, waves: make([]wave, l.need[wavefrontSlots]), private: privateBase + d.private}
+	g := &group{launch: l, waves: l.waves.Take(l.need[wavefrontSlots]), private: privateBase + d.private}
 	d.private = (d.private + uint64(len(g.waves)*l.exec.PrivateSpan())) % (privateBase / 2)
 	for i := range g.waves {
 		g.waves[i].init(g)
@@ -108,7 +108,7 @@ func (g *group) Wake() {
 	g.exec.Release()
 	l.gpu.domain.EndTask(l.GroupTask(g.number, g.unit.index))
 	g.unit.give(&l.need, 1)
-	for i := range g.waves {
+	for i := 0; i < len(g.waves) && l.gpu.p.WavefrontsPerScheduler > 0; i++ {
 		g.waves[i].scheduler.resident--
 	}
 	l.Stats.GroupsDone++

@@ -15,6 +15,7 @@ import (
 type kernel struct {
 	program *exec.Program
 	simd
+	slots     uint8  // of the scoreboard, that it uses
 	meets     bool   // it has a barrier
 	plans     []plan // by segment
 	retry     step   // between two tries of a blocking call
@@ -68,7 +69,7 @@ func (g *gpu) kernel(k *ir.Kernel) (*kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	made := &kernel{program: program, registers: lowered.Registers, plans: make([]plan, len(program.Segments))}
+	made := &kernel{program: program, registers: lowered.Registers, slots: 1 << storeSlot, plans: make([]plan, len(program.Segments))}
 	made.simd = g.newSIMD(width)
 	made.meets = slices.ContainsFunc(program.Segments, func(s exec.Segment) bool { return s.Stop == exec.Barrier })
 	made.retry = made.step(&g.timing, &lowered.Retry)
@@ -103,6 +104,9 @@ func (p *Params) target(width int) *lower.Target {
 func (k *kernel) plan(t *timing, segment *exec.Segment, s *lower.Schedule) plan {
 	p := plan{segment: segment, stop: segment.Stop, stopSlot: s.StopSlot, stopLine: k.places.Number(s.StopPos), iterations: s.Iterations}
 	p.combined, p.publishes = s.Combined, segment.Publishes()
+	if p.stop == exec.Shared || p.stop == exec.Pipe {
+		k.slots |= 1 << p.stopSlot
+	}
 	for i := range s.Steps {
 		if st := k.step(t, &s.Steps[i]); st.operations > 0 || st.wait != 0 {
 			k.locate(&st, &s.Steps[i], p.stopLine)
@@ -127,7 +131,7 @@ func (k *kernel) locate(st *step, s *lower.Step, otherwise int32) {
 		if a.Store {
 			made.kind, made.slot = mem.Write, storeSlot
 		}
-		st.accesses = append(st.accesses, made)
+		st.accesses, k.slots = append(st.accesses, made), k.slots|1<<made.slot
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"clsim/internal/device"
+	"clsim/internal/hostmem"
 	"clsim/internal/opencl/exec"
 	"clsim/mem"
 	"clsim/sim"
@@ -27,6 +28,7 @@ type launch struct {
 	started  int64
 	resident []*group
 	spare    []*group
+	waves    hostmem.Slab[wave]
 	byUnit   []int64 // work-groups started
 	maybe    unitSet // the compute units that may have room
 	laps     []*lap
@@ -139,5 +141,5 @@ func (l *launch) release() {
 		}
 		*g = group{}
 	}
-	l.exec, l.spare, l.resident, l.laps = nil, nil, nil, nil
+	l.exec, l.spare, l.resident, l.laps, l.waves = nil, nil, nil, nil, hostmem.Slab[wave]{}
 }

@@ -11,18 +11,20 @@ import (
 // A wavefront has usually left the host's cache by the time it wakes, so what it will touch is asked
 // for early. Nothing in this file changes what is simulated.
 
+// gatherLines of a trace hold a gather's blocks, and as many after them.
+const gatherLines = 10
+
 // Prepare is called by the domain shortly before Wake.
 func (w *wave) Prepare() {
+	hostmem.PrefetchPairs(w.exec, w.upcoming)
 	if w.plan == nil {
 		w.exec.PrefetchStart()
-		hostmem.PrefetchLines(w.upcoming, 2)
-		hostmem.PrefetchLines(&w.slots, uint(unsafe.Sizeof(w.slots)+unsafe.Sizeof(w.slotLines))/hostmem.LineBytes)
-		return
+	} else if w.words > 2*hostmem.LineBytes/8 {
+		hostmem.PrefetchPast(unsafe.Pointer(w.upcoming), 2*hostmem.LineBytes, min(uint(w.words)*8/hostmem.LineBytes-1, 4))
 	}
-	hostmem.PrefetchLines(w.exec, 2)
-	hostmem.PrefetchLines(w.upcoming, 2)
-	for slots := w.awaited; slots != 0; slots &= slots - 1 {
-		hostmem.Prefetch(&w.slots[bits.TrailingZeros8(slots)])
+	hostmem.PrefetchBoth(&w.slots[bits.TrailingZeros8(w.awaited|1<<storeSlot)%storeSlot], w.scheduler)
+	if w.plan == nil || w.awaited>>2 != 0 || w.phase != fetching {
+		hostmem.PrefetchBoth(&w.slots[2], &w.slots[storeSlot])
 	}
 }
 
@@ -36,9 +38,10 @@ func (s *scoreboard) Anticipate() *mem.Reply {
 func (w *wave) foresee(s *step) {
 	trace := w.exec.Unconsumed()
 	for i := range s.accesses {
+		a := &s.accesses[i]
 		// The cache sees to a gather or a scatter itself.
-		if blocks := w.touched(trace, &s.accesses[i]).Blocks; len(blocks) > 0 && len(blocks) <= fewBlocks {
-			w.unit.gatherer.Foresee(blocks, s.accesses[i].kind)
+		if blocks := w.record(trace, a).Access(int(a.index)).Blocks; len(blocks) > 0 && len(blocks) <= fewBlocks {
+			w.unit.gatherer.Foresee(blocks, a.kind)
 		}
 	}
 }

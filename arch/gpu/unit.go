@@ -19,7 +19,7 @@ func (q *queue) take(now, span sim.Time) sim.Time {
 type scheduler struct {
 	issue    queue
 	units    [lower.Memory]queue
-	resident int // wavefronts
+	resident int // wavefronts, if they are limited
 }
 
 // occupy takes the scheduler and its units for a step that starts at a time. The step ends when its
@@ -60,7 +60,7 @@ type unit struct {
 	index      int
 	free       resources
 	schedulers []scheduler
-	dealt      int // wavefronts so far
+	dealt      int // the scheduler that has the latest wavefront
 }
 
 func (p *Params) capacity() resources {
@@ -99,8 +99,12 @@ func (u *unit) give(need *resources, times int) {
 // passes over those that have none free.
 func (u *unit) nextScheduler(threads int) *scheduler {
 	for {
-		u.dealt++
-		if s := &u.schedulers[u.dealt%len(u.schedulers)]; threads == 0 || s.resident < threads {
+		if u.dealt++; u.dealt == len(u.schedulers) {
+			u.dealt = 0
+		}
+		if s := &u.schedulers[u.dealt]; threads == 0 {
+			return s
+		} else if s.resident < threads {
 			s.resident++
 			return s
 		}

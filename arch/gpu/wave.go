@@ -32,7 +32,8 @@ const (
 	ended
 )
 
-// A wave is a wavefront as the timing model sees it.
+// A wave is a wavefront as the timing model sees it. What every wake-up needs is in its first two lines
+// of the host's cache.
 type wave struct {
 	time      sim.Time // how far it has got, which may be ahead of the clock
 	phase     phase
@@ -40,24 +41,26 @@ type wave struct {
 	awaited   uint8 // the slots that it will look at when it wakes
 	stops     bool  // it takes the segment's stop
 	fenced    bool  // the step's fence has been sent
+	stalled   bool  // the cache holds it back, at the access stalledAt of its step
 	stores    int32 // since it last waited for them
 	step      int32
-	words     int32 // of the trace that the plan covers
-	plan      *plan
+	words     int32                // of the trace that the plan covers
+	slotLines [storeSlot + 1]int32 // of the access that each slot waits for longest
 	gpu       *gpu
+	plan      *plan
 	launch    *launch
 	exec      *exec.Wave
 	upcoming  *uint64 // in its trace, for Prepare
 	scheduler *scheduler
 	unit      *unit
 	group     *group
-	records   [lower.MaxUnroll]int32 // where each iteration is in the trace
+	call      *pipeCall
 
 	slots     [storeSlot + 1]mem.Reply
-	slotLines [storeSlot + 1]int32 // of the access that each waits for longest
-	stalledAt int32                // one more than the step's access at which the cache holds it back
-	call      *pipeCall
 	poller    *poller
+	stalledAt int
+	_         [16]byte
+	records   [lower.MaxUnroll]int32 // where each iteration after the first is in the trace
 }
 
 // scoreboard is a wave in its part as the owner of replies.
@@ -136,11 +139,12 @@ func (w *wave) await(slots uint8) bool {
 
 // drain is await for the end of a wavefront, whose stores need only be well on their way.
 func (w *wave) drain(now sim.Time) bool {
-	if _, _, known := w.completion(everySlot); known {
+	slots := w.launch.kernel.slots
+	if _, _, known := w.completion(slots); known {
 		stores := &w.slots[storeSlot]
 		stores.At = max(min(now, stores.At), stores.At-w.gpu.timing.storeTrip)
 	}
-	return w.await(everySlot)
+	return w.await(slots)
 }
 
 // completion gives when the slots are complete, and which is the last.
@@ -253,7 +257,7 @@ func (w *wave) issue(now sim.Time) bool {
 }
 
 func (w *wave) stop(now sim.Time) bool {
-	if w.plan.publishes && !w.await(everySlot) {
+	if w.plan.publishes && !w.await(w.launch.kernel.slots) {
 		return false
 	}
 	if w.plan.stop == exec.Barrier {

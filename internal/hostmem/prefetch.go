@@ -11,6 +11,9 @@ func Prefetch[T any](p *T) { prefetchOne(unsafe.Pointer(p)) }
 // PrefetchBoth is Prefetch for two lines, in one call.
 func PrefetchBoth[T, U any](p *T, q *U) { prefetchTwo(unsafe.Pointer(p), unsafe.Pointer(q)) }
 
+// PrefetchPairs is PrefetchBoth for p and q, and for the line after each.
+func PrefetchPairs[T, U any](p *T, q *U) { prefetchPairs(unsafe.Pointer(p), unsafe.Pointer(q)) }
+
 // PrefetchLines is Prefetch for count lines in a row, at least one.
 func PrefetchLines[T any](p *T, count uint) { prefetch(unsafe.Pointer(p), 0, LineBytes, count) }
 

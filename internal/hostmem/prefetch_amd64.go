@@ -9,6 +9,9 @@ func prefetchOne(p unsafe.Pointer)
 func prefetchTwo(p, q unsafe.Pointer)
 
 //go:noescape
+func prefetchPairs(p, q unsafe.Pointer)
+
+//go:noescape
 func prefetch(p unsafe.Pointer, offset, stride, count uint)
 
 //go:noescape

@@ -15,6 +15,16 @@ TEXT ·prefetchTwo(SB), NOSPLIT, $0-16
 	PREFETCHT0 (BX)
 	RET
 
+// func prefetchPairs(p, q unsafe.Pointer)
+TEXT ·prefetchPairs(SB), NOSPLIT, $0-16
+	MOVQ       p+0(FP), AX
+	MOVQ       q+8(FP), BX
+	PREFETCHT0 (AX)
+	PREFETCHT0 const_LineBytes(AX)
+	PREFETCHT0 (BX)
+	PREFETCHT0 const_LineBytes(BX)
+	RET
+
 // func prefetch(p unsafe.Pointer, offset, stride, count uint)
 TEXT ·prefetch(SB), NOSPLIT, $0-32
 	MOVQ p+0(FP), AX

@@ -26,6 +26,7 @@ func (p *port) Foresee(blocks []uint64, kind mem.Kind) {
 		}
 		if kind == mem.Read {
 			hostmem.PrefetchBoth(&c.tags.groups[s.set], &c.tags.ready[uint(s.set)*c.tags.setSlots])
+			c.banks[0].mshrs.fetchHead()
 		} else {
 			hostmem.Prefetch(&c.tags.groups[s.set])
 		}
@@ -104,14 +105,17 @@ func (t *tags) lookAhead(at place) {
 	}
 }
 
+func (g *registers) fetchHead() {
+	hostmem.PrefetchPast(unsafe.Pointer(unsafe.SliceData(g.free)), uint(g.head)*8, 1)
+}
+
 // foresee fetches what sending a waiting transfer will touch, and the transfer behind it.
 func (g *registers) foresee(t *transfer) {
 	c := g.cache
 	if t.next != 0 {
 		hostmem.PrefetchLines(c.pool.at(t.next), transferLines)
 	}
-	hostmem.Prefetch(t.ready)
-	hostmem.Prefetch(t.waiter.reply)
+	hostmem.PrefetchBoth(t.ready, t.waiter.reply)
 	if c.below != nil {
 		c.below.foresee(mem.Address(t.number<<(c.lineShift&63)), uint32(t.fetch.words()), mem.Read)
 	}
@@ -119,11 +123,6 @@ func (g *registers) foresee(t *transfer) {
 
 // Anticipate is told that the transfer will soon finish. It gives the reply that it will resolve first.
 func (t *transfer) Anticipate() *mem.Reply {
-	if t.ready != nil {
-		hostmem.Prefetch(t.ready)
-	}
-	if t.others != 0 {
-		hostmem.Prefetch(&t.pool.crowds[t.others])
-	}
+	hostmem.PrefetchBoth(t.ready, t.others)
 	return t.waiter.reply
 }

@@ -1,6 +1,10 @@
 package cache
 
-import "clsim/internal/hostmem"
+import (
+	"unsafe"
+
+	"clsim/internal/hostmem"
+)
 
 // A pool holds the transfers of a cache and of all those above it. They share one so that the
 // transfer given out next is the one given back last, which is still in the host's cache.
@@ -12,8 +16,8 @@ type pool struct {
 	registers []*registers // of all the caches; the first is none
 	atlases   []*atlas
 
-	crowds     []crowd
-	spareCrowd int32
+	crowds     hostmem.Slab[crowd]
+	spareCrowd *crowd
 	lists      uint16 // counts the lists of unfinished transfers that were started
 }
 
@@ -22,20 +26,24 @@ type transferID uint32
 
 const chunkTransfers = 512
 
-// A crowd is some of a transfer's waiters after the first. Index zero is none.
+// A crowd is some of a transfer's waiters after the first. Its crowds form a ring, and it points at the last.
 type crowd struct {
-	waiters           [3]waiter
-	count, next, last int32 // last is kept in a transfer's first crowd
+	waiters [3]waiter
+	count   int
+	next    *crowd
 }
 
 func poolFor(below *port) *pool {
 	if below != nil {
 		return below.cache.pool
 	}
-	return &pool{crowds: make([]crowd, 1), registers: make([]*registers, 1)}
+	return &pool{registers: make([]*registers, 1)}
 }
 
-func (p *pool) at(id transferID) *transfer { return &p.chunks[id/chunkTransfers][id%chunkTransfers] }
+// at does not index the chunk, since Go would check that pointer by loading from it.
+func (p *pool) at(id transferID) *transfer {
+	return (*transfer)(unsafe.Add(unsafe.Pointer(p.chunks[id/chunkTransfers]), uintptr(id%chunkTransfers)*unsafe.Sizeof(transfer{})))
+}
 
 func (p *pool) take() *transfer {
 	if p.spare == 0 {
@@ -62,42 +70,42 @@ func (p *pool) recycle(t *transfer) {
 	t.next, p.spare = p.spare, t.id
 }
 
-func (p *pool) newCrowd() int32 {
-	i := p.spareCrowd
-	if i == 0 {
-		i, p.crowds = int32(len(p.crowds)), append(p.crowds, crowd{})
+func (p *pool) newCrowd() *crowd {
+	if c := p.spareCrowd; c != nil {
+		p.spareCrowd, c.count = c.next, 0
+		hostmem.Prefetch(c.next)
+		return c
 	}
-	c := &p.crowds[i]
-	p.spareCrowd, c.count, c.next, c.last = c.next, 0, 0, i
-	return i
+	return &p.crowds.Take(1)[0]
 }
 
 // addWaiter puts w behind a transfer's other waiters.
 func (p *pool) addWaiter(t *transfer, w waiter) {
-	if t.waiter.reply == nil {
-		t.waiter = w
-		return
+	last := t.others
+	if last == nil || last.count == len(last.waiters) {
+		c := p.newCrowd()
+		if c.next = c; last != nil {
+			c.next, last.next = last.next, c
+		}
+		t.others, last = c, c
 	}
-	if t.others == 0 {
-		t.others = p.newCrowd()
-	}
-	last := p.crowds[t.others].last
-	if int(p.crowds[last].count) == len(crowd{}.waiters) {
-		next := p.newCrowd()
-		p.crowds[last].next, p.crowds[t.others].last, last = next, next, next
-	}
-	c := &p.crowds[last]
-	c.waiters[c.count] = w
-	c.count++
+	last.waiters[last.count] = w
+	last.count++
 }
 
 // resumeOthers resumes a transfer's waiters after the first. They may make new crowds.
 func (p *pool) resumeOthers(t *transfer) {
-	for t.others != 0 {
-		i := t.others
-		for n := range p.crowds[i].count {
-			p.crowds[i].waiters[n].resume(t.reply.At)
+	last := t.others
+	for next := last.next; t.others != nil; {
+		c := next
+		next = c.next
+		hostmem.PrefetchBoth(next, c.waiters[1].reply)
+		hostmem.PrefetchBoth(c.waiters[0].reply, c.waiters[2].reply)
+		for _, w := range c.waiters[:c.count] {
+			w.resume(t.reply.At)
 		}
-		t.others, p.crowds[i].next, p.spareCrowd = p.crowds[i].next, p.spareCrowd, i
+		if c.next, p.spareCrowd = p.spareCrowd, c; c == last {
+			t.others = nil
+		}
 	}
 }

@@ -16,9 +16,9 @@ type transfer struct {
 	waiter waiter // the first; for a write-back, its cause while that waits for a register
 	pool   *pool
 	ready  *sim.Time  // of the line that it fills, if any
+	others *crowd     // its other waiters
 	known  sim.Time   // of a line's latest transfer: when the finished ones' data arrives
 	holds  int32      // in the pool: the registers of which it has one, if any
-	others int32      // the crowd of its other waiters
 	older  transferID // on the same line
 	list   uint16     // tells its line's list of transfers from most others
 
@@ -28,7 +28,6 @@ type transfer struct {
 	number       uint64
 	start        sim.Time
 	account      *mem.Account
-	_            [8]byte
 }
 
 const transferLines = 2
@@ -67,7 +66,7 @@ func (t *transfer) Wake() {
 	}
 	if t.waiter.reply != nil {
 		t.waiter.resume(t.reply.At)
-		if t.others != 0 {
+		if t.others != nil {
 			t.pool.resumeOthers(t)
 		}
 	}

@@ -28,7 +28,7 @@ type Group struct {
 func (l *Launch) NewGroup(index int64, private uint64) *Group {
 	g, ok := pop(&l.groups)
 	if !ok {
-		g = &Group{launch: l, Waves: make([]Wave, ceilDiv(l.GroupSize(), l.program.width))}
+		g = &Group{launch: l, Waves: l.waves.Take(ceilDiv(l.GroupSize(), l.program.width))}
 	}
 	var size [3]int
 	g.id, size = l.groupAt(index)

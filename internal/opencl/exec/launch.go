@@ -3,6 +3,7 @@ package exec
 import (
 	"unsafe"
 
+	"clsim/internal/hostmem"
 	"clsim/internal/opencl/ir"
 )
 
@@ -24,6 +25,7 @@ type Launch struct {
 	frames         []frame
 	locals, stacks [][]byte
 	groups         []*Group
+	waves          hostmem.Slab[Wave]
 
 	scratch scratch
 }
