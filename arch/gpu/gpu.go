@@ -35,6 +35,8 @@ type gpu struct {
 	request mem.Request
 	merged  []uint64 // the blocks of two stores
 
+	spareChunks [][]wave
+
 	dispatcher dispatcher
 	watchdog   device.Watchdog
 	archive    device.Archive

@@ -26,12 +26,27 @@ func (l *launch) newGroup() *group {
 		return g
 	}
 	d := &l.gpu.dispatcher
-	g := &group{launch: l, waves: l.waves.Take(l.need[wavefrontSlots]), private: privateBase + d.private}
+	g := &group{launch: l, waves: l.newWaves(l.need[wavefrontSlots]), private: privateBase + d.private}
 	d.private = (d.private + uint64(len(g.waves)*l.exec.PrivateSpan())) % (privateBase / 2)
 	for i := range g.waves {
 		g.waves[i].init(g)
 	}
 	return g
+}
+
+// newWaves cuts waves from a chunk, which is so large that Go starts it at a line of the host's cache.
+func (l *launch) newWaves(n int) []wave {
+	if g := l.gpu; len(l.uncut) < n {
+		if last := len(g.spareChunks) - 1; last >= 0 {
+			l.uncut, g.spareChunks = g.spareChunks[last], g.spareChunks[:last]
+		} else {
+			l.uncut = make([]wave, max(128, g.p.WavefrontsPerUnit))
+		}
+		l.chunks = append(l.chunks, l.uncut)
+	}
+	waves := l.uncut[:n:n]
+	l.uncut = l.uncut[n:]
+	return waves
 }
 
 func (l *launch) startGroup(u *unit) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"clsim/internal/device"
-	"clsim/internal/hostmem"
 	"clsim/internal/opencl/exec"
 	"clsim/mem"
 	"clsim/sim"
@@ -28,9 +27,10 @@ type launch struct {
 	started  int64
 	resident []*group
 	spare    []*group
-	waves    hostmem.Slab[wave]
-	byUnit   []int64 // work-groups started
-	maybe    unitSet // the compute units that may have room
+	chunks   [][]wave // that its groups' waves are cut from
+	uncut    []wave   // of the last
+	byUnit   []int64  // work-groups started
+	maybe    unitSet  // the compute units that may have room
 	laps     []*lap
 
 	// Where its wavefronts' time went.
@@ -135,11 +135,9 @@ func (l *launch) end() {
 // pointers to wavefronts, each of which would otherwise hold all of its launch's memory.
 func (l *launch) release() {
 	for _, g := range l.spare {
-		waves := g.waves[:cap(g.waves)]
-		for i := range waves {
-			waves[i] = wave{phase: ended}
-		}
+		clear(g.waves[:cap(g.waves)])
 		*g = group{}
 	}
-	l.exec, l.spare, l.resident, l.laps, l.waves = nil, nil, nil, nil, hostmem.Slab[wave]{}
+	l.gpu.spareChunks = append(l.gpu.spareChunks, l.chunks...)
+	l.exec, l.spare, l.resident, l.laps, l.chunks, l.uncut = nil, nil, nil, nil, nil, nil
 }

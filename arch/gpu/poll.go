@@ -134,9 +134,6 @@ func (p *poller) Wake() {
 				if wait := p.reply.At - p.time; wait > 0 {
 					launch.waited(l.stop.stopLine, forMemory, wait)
 					p.time += wait
-					if port, ok := p.port.(interface{ Prepare() }); ok {
-						port.Prepare()
-					}
 				}
 			}
 			if p.time > now+g.timing.slack {

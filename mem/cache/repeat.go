@@ -2,9 +2,7 @@ package cache
 
 import (
 	"math/bits"
-	"unsafe"
 
-	"clsim/internal/hostmem"
 	"clsim/mem"
 	"clsim/sim"
 )
@@ -16,14 +14,16 @@ import (
 // A route is a port that remembers what its latest request does if it hits: a SharedRead or an
 // Atomic of one beat.
 type route struct {
-	copies               [2]sectorOf // that it drops: those of the private caches, and then of other partitions
-	tolls                [8]toll     // the private caches' and the links' come first
-	target               sectorOf    // with no cache if a hit does more than a route can say
+	copies               [2]sectorOf    // that it drops: those of the private caches, and then of other partitions
+	tolls                [maxTolls]toll // the private caches' and the links' come first
+	target               sectorOf       // with no cache if a hit does more than a route can say
 	key                  uint64
 	port                 *port
 	latency              sim.Time
 	copyCount, tollCount uint8
 }
+
+const maxTolls = 8
 
 // A toll is a queue on a route, and how long it is held.
 type toll struct {
@@ -32,25 +32,45 @@ type toll struct {
 }
 
 type sectorOf struct {
-	cache    *Cache
-	at       place
-	sector   beats
-	oneGroup bool
-	level    int16
-	first    *group // of its set
+	// While its set's first group has these prints, a copy is still absent, and a target's print is in this way.
+	first  *group
+	prints uint64
+	way    uint8
+	sector beats
+	level  int16
+	at     place
+	cache  *Cache
 }
+
+// noPrints are never a group's, since a way that is not in use has a zero.
+const noPrints = 1
 
 func (c *Cache) sectorAt(at place, sector beats) sectorOf {
-	return sectorOf{c, at, sector, c.tags.topRank < groupWays, int16(c.level), &c.tags.groups[at.set]}
+	return sectorOf{first: &c.tags.groups[at.set], prints: noPrints, sector: sector, level: int16(c.level), at: at, cache: c}
 }
 
-// isHeld loads only the set's first group if it can.
+// isHeld looks for a copy.
 func (s *sectorOf) isHeld() bool {
-	if g := s.first; g.candidates(s.at.tag) == 0 && (g.isLast() || s.oneGroup) {
+	if g := s.first; g.candidates(s.at.tag) == 0 && (g.isLast() || s.cache.tags.topRank < groupWays) {
+		s.prints = g.prints
 		return false
 	}
 	e := s.cache.tags.find(s.at, false)
 	return e.line != nil && (e.valid|e.dirty)&s.sector != 0
+}
+
+// use finds the line in a shared cache, as for a hit.
+func (s *sectorOf) use() *line {
+	t, g := &s.cache.tags, s.first
+	if l := &g.lines[s.way%groupWays]; g.prints == s.prints && l.upperTag() == s.at.tag>>printBits &&
+		byteOf(&g.ranks, s.way)&rankMask == uint8(t.topRank) {
+		return l
+	}
+	e := t.find(s.at, t.lru)
+	if e.group == g {
+		s.prints, s.way = g.prints, uint8(e.way)
+	}
+	return e.line
 }
 
 // A repeater is a port with routes for several requests.
@@ -119,12 +139,12 @@ func (w *route) take(r *mem.Request) bool {
 	}
 	copies := w.copies[:w.copyCount]
 	for i := range copies {
-		if copies[i].isHeld() {
+		if s := &copies[i]; s.first.prints != s.prints && s.isHeld() {
 			return false
 		}
 	}
-	e, sector := c.tags.find(w.target.at, c.tags.lru), w.target.sector
-	if e.line == nil || e.valid&^e.arriving&sector != sector || r.Kind == mem.Atomic && e.dirty&sector != sector {
+	l, sector := w.target.use(), w.target.sector
+	if l == nil || l.valid&^l.arriving&sector != sector || r.Kind == mem.Atomic && l.dirty&sector != sector {
 		return false
 	}
 	if count := &r.Account.Caches[c.level]; r.Kind == mem.Atomic {
@@ -139,19 +159,12 @@ func (w *route) take(r *mem.Request) bool {
 		}
 	}
 	now, start := c.engine.Now(), r.Start
-	for _, t := range w.tolls[:w.tollCount] {
+	for i := range w.tollCount {
+		t := &w.tolls[i%maxTolls]
 		start = max(start, t.queue.take(now, t.hold))
 	}
 	r.Reply.Extend(start + w.latency)
 	return true
-}
-
-// Prepare has the host start loading what a request will touch, beyond the lines that all units share.
-func (w *route) Prepare() {
-	hostmem.PrefetchLines(w, uint(unsafe.Sizeof(*w))/hostmem.LineBytes)
-	hostmem.Prefetch(w.copies[0].first)
-	hostmem.Prefetch(w.tolls[0].queue)
-	hostmem.Prefetch(w.tolls[1].queue)
 }
 
 func (w *route) pay(q *queue, hold sim.Time) {
