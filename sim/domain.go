@@ -32,6 +32,7 @@ type Domain struct {
 func (e *Engine) NewDomain(name string, clock Hz) *Domain {
 	d := &Domain{ComponentBase: akita.NewComponentBase(name), engine: e, period: clock.Period(), due: never}
 	d.inverse = math.MaxUint64 / uint64(d.period)
+	d.wheel.init()
 	e.domains = append(e.domains, d)
 	return d
 }

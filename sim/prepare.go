@@ -10,32 +10,29 @@ import (
 // overlaps another's wake-up. Prepare may be called at any time or never, and changes nothing.
 type preparer interface{ Prepare() }
 
-// fireMany wakes a slot's list. Of thousands of wavefronts few are in the host's cache, so it fetches
-// the first two lines of each Waker three wake-ups early, and has it prepare one early.
-func (w *wheel) fireMany(i uint64) {
-	list, following := &w.slots[i%wheelSize], &w.slots[(i+1)%wheelSize]
-	hostmem.Prefetch(unsafe.SliceData(w.slots[(i+3)%wheelSize]))
-	for n := 0; n < len(*list); n++ {
-		if who := peek(list, following, n+3); who != nil {
-			head := (*[2]*byte)(unsafe.Pointer(who))[1]
-			hostmem.PrefetchPairs(head, head)
+// crowd is the number of wake-ups from which their Wakers may not be in the host's cache.
+const crowd = 256
+
+// prepare fetches the first two lines of the Waker that is third in the chain from a slot, and has the
+// first one prepare.
+func (w *wheel) prepare(slot uint32) {
+	first := w.after(slot)
+	if n := w.after(w.after(first)) - wheelSize; n < uint32(len(w.wakers)) {
+		head := (*[2]*byte)(unsafe.Pointer(&w.wakers[n]))[1]
+		hostmem.PrefetchPairs(head, head)
+	}
+	if n := first - wheelSize; n < uint32(len(w.wakers)) {
+		if p, ok := w.wakers[n].(preparer); ok {
+			p.Prepare()
 		}
-		if who := peek(list, following, n+1); who != nil {
-			if p, ok := (*who).(preparer); ok {
-				p.Prepare()
-			}
-		}
-		(*list)[n].Wake()
 	}
 }
 
-// peek is element n of two lists laid end to end, or nil.
-func peek(first, second *[]Waker, n int) *Waker {
-	if uint(n) < uint(len(*first)) {
-		return &(*first)[n]
+// after follows the chain, past one head. It gives the head of a slot after an empty one.
+func (w *wheel) after(entry uint32) uint32 {
+	next := w.links[entry]
+	if next < wheelSize {
+		return w.links[next]
 	}
-	if n -= len(*first); uint(n) < uint(len(*second)) {
-		return &(*second)[n]
-	}
-	return nil
+	return next
 }

@@ -8,44 +8,66 @@ import (
 const wheelSize = 4096
 
 // wheel holds a domain's wake-ups. Those of one cycle come out in a fixed order.
+//
+// Each slot is a list of entries. The first wheelSize entries are only the lists' heads, and a list's last
+// entry links to the next slot's head. So adding needs no decision, and the coming wake-ups are one chain.
 type wheel struct {
 	now      Cycle
-	slots    [wheelSize][]Waker
+	links    []uint32 // by entry
+	wakers   []Waker  // by entry, after the heads
+	spare    uint32   // a list of entries that ends with 0; the latest to fire is first
+	near     int      // wake-ups in the slots
+	last     [wheelSize]uint32
 	occupied [wheelSize / 64]uint64
-	spare    [][]Waker // lists that have fired; the latest is still in the host's cache
 	far      farHeap
 	pushed   uint64
 }
 
-func (w *wheel) add(at Cycle, who Waker) {
-	list := &w.slots[uint64(at)%wheelSize]
-	if n := len(*list); n < cap(*list) && at-w.now < wheelSize {
-		*list = (*list)[:n+1]
-		(*list)[n] = who
-		return
+func (w *wheel) init() {
+	w.links = make([]uint32, wheelSize)
+	for i := range uint32(wheelSize) {
+		w.links[i], w.last[i] = (i+1)%wheelSize, i
 	}
-	w.addFirst(at, who)
 }
 
-// addFirst is add where no list has room.
-func (w *wheel) addFirst(at Cycle, who Waker) {
+func (w *wheel) add(at Cycle, who Waker) {
+	n, links := w.spare, w.links
+	if n == 0 || at-w.now >= wheelSize {
+		w.addRarely(at, who)
+		return
+	}
+	i := uint32(at) % wheelSize
+	w.spare, links[n] = links[n], (i+1)%wheelSize
+	links[w.last[i]], w.last[i] = n, n
+	w.occupied[i/64] |= 1 << (i % 64)
+	w.near++
+	w.wakers[n-wheelSize] = who
+}
+
+func (w *wheel) addRarely(at Cycle, who Waker) {
 	if at-w.now >= wheelSize {
 		w.pushed++
 		w.far.push(farWake{at, w.pushed, who})
 		return
 	}
-	i := uint64(at) % wheelSize
-	list := w.slots[i]
-	if n := len(w.spare); list == nil && n > 0 {
-		list, w.spare = w.spare[n-1], w.spare[:n-1]
+	w.spare, w.links, w.wakers = uint32(len(w.links)), append(w.links, 0), append(w.wakers, nil)
+	w.add(at, who)
+}
+
+// pop takes the first wake-up of a slot that has one.
+func (w *wheel) pop(slot uint32) Waker {
+	n, last := w.links[slot], w.last[slot]
+	if last == n {
+		last = slot
 	}
-	w.slots[i] = append(list, who)
-	w.occupied[i/64] |= 1 << (i % 64)
+	w.links[slot], w.links[n], w.spare, w.last[slot] = w.links[n], w.spare, n, last
+	w.near--
+	return w.wakers[n-wheelSize]
 }
 
 // next is the earliest cycle that has a wake-up.
 func (w *wheel) next() (Cycle, bool) {
-	for ahead := Cycle(0); ahead < wheelSize; {
+	for ahead := Cycle(0); w.near > 0; {
 		i := uint64(w.now+ahead) % wheelSize
 		if word := w.occupied[i/64] >> (i % 64); word != 0 {
 			return w.now + ahead + Cycle(bits.TrailingZeros64(word)), true
@@ -69,15 +91,14 @@ func (w *wheel) advance(to Cycle) {
 
 // fire wakes everything due now, including what those wake-ups add to this cycle.
 func (w *wheel) fire() {
-	i := uint64(w.now) % wheelSize
-	if len(w.slots[i]) > 1 {
-		w.fireMany(i)
-	} else {
-		for n := 0; n < len(w.slots[i]); n++ {
-			w.slots[i][n].Wake()
+	i := uint32(w.now) % wheelSize
+	for w.last[i] != i {
+		who := w.pop(i)
+		if len(w.wakers) > crowd {
+			w.prepare(i)
 		}
+		who.Wake()
 	}
-	w.slots[i], w.spare = nil, append(w.spare, w.slots[i][:0])
 	w.occupied[i/64] &^= 1 << (i % 64)
 }
 

@@ -9,11 +9,10 @@ func (d *Domain) Withdraw(tell func(at Cycle, who Waker)) {
 			tell(at, w.far.pop().who)
 			continue
 		}
-		i := uint64(at) % wheelSize
-		for _, who := range w.slots[i] {
-			tell(at, who)
+		i := uint32(at) % wheelSize
+		for w.last[i] != i {
+			tell(at, w.pop(i))
 		}
-		w.slots[i], w.spare = nil, append(w.spare, w.slots[i][:0])
 		w.occupied[i/64] &^= 1 << (i % 64)
 	}
 	d.due = never

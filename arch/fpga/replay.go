@@ -111,12 +111,14 @@ func (r *replay) sweep(s *station, periods int) int {
 			periods = 0 // a generic pointer that passes its unit by
 		}
 	}
-	for i := range s.Passes {
-		if pass := &s.Passes[i]; pass.Load < 0 {
-			item.Sweep(&pass.Sweep, h.Table, exec.Rows{From: s.row, To: s.row + periods*h.rate + count(s.current != nil)})
+	swept := func() exec.Rows { return exec.Rows{From: s.row, To: s.row + periods*h.rate + count(s.current != nil)} }
+	for i, passes, rows := 0, s.Passes, swept(); i < len(passes); i++ {
+		if pass := &passes[i]; pass.Load < 0 {
+			item.Sweep(&pass.Sweep, h.Table, rows)
 		} else if a := &s.actions[pass.Load]; a.done > 0 {
 			locate(a)
 			a.Effect.AccessRows(&a.extent, h.Table, a.When, a.rows(periods))
+			rows = swept()
 		}
 	}
 	for i := range s.actions {

@@ -100,7 +100,12 @@ func (e *Effect) AccessRows(x *Extent, t *Table, when Reg, rows Rows) {
 	}
 	pointers, holds := t.Column(e.Pointer(), rows), t.Column(when, rows)
 	if x.Dense && e.size == wordBytes && bytes == wordBytes {
-		moveWords(t.Column(regs[0], rows), unsafe.Slice((*uint32)(unsafe.Add(x.data, x.low)), len(pointers)), loops == &storeLoops)
+		column, words := t.Column(regs[0], rows), unsafe.Slice((*uint32)(unsafe.Add(x.data, x.low)), len(pointers))
+		if loops == &storeLoops {
+			convert(words, column)
+		} else {
+			convert(column, words)
+		}
 		return
 	}
 	if loops == &storeLoops && len(regs) > 1 && !x.Dense && !apart(pointers, uint64(e.size)) {
@@ -116,16 +121,18 @@ func (e *Effect) AccessRows(x *Extent, t *Table, when Reg, rows Rows) {
 	}
 }
 
+// convert copies words to or from the cells of a column.
+//
 //go:noinline
-func moveWords(column []uint64, words []uint32, stores bool) {
-	if column = column[:len(words)]; stores {
-		for i, x := range column {
-			words[i] = uint32(x)
-		}
-		return
+func convert[To, From uint32 | uint64](to []To, from []From) {
+	from = from[:len(to)]
+	whole := len(to) &^ 3
+	for i := 0; i < whole; i += 4 {
+		t, f := four(to, i), four(from, i)
+		t[0], t[1], t[2], t[3] = To(f[0]), To(f[1]), To(f[2]), To(f[3])
 	}
-	for i, x := range words {
-		column[i] = uint64(x)
+	for i := whole; i < len(to); i++ {
+		to[i] = To(from[i])
 	}
 }
 

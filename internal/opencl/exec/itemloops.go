@@ -1,6 +1,10 @@
 package exec
 
-import "clsim/internal/opencl/ir"
+import (
+	"unsafe"
+
+	"clsim/internal/opencl/ir"
+)
 
 // holdColumn keeps x in the rows where the condition is keep, and else takes the row's value.
 //
@@ -15,10 +19,27 @@ func holdColumn(held, conditions, values []uint64, x, keep uint64) {
 
 //go:noinline
 func sumColumn(sums, terms []uint64, sum, mask uint64) {
-	for i, term := range terms[:len(sums)] {
-		sum += term
+	terms = terms[:len(sums)]
+	whole := len(sums) &^ 3
+	for i := 0; i < whole; i += 4 {
+		s, t := four(sums, i), four(terms, i)
+		a := sum + t[0]
+		b := a + t[1]
+		c := b + t[2]
+		sum = c + t[3]
+		s[0], s[1], s[2], s[3] = a&mask, b&mask, c&mask, sum&mask
+	}
+	for i := whole; i < len(sums); i++ {
+		sum += terms[i]
 		sums[i] = sum & mask
 	}
+}
+
+// four are the elements from i on, which the caller knows to be there. Loops take them together, since
+// Go unrolls none.
+func four[T any](all []T, i int) *[4]T {
+	var one T
+	return (*[4]T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(all)), uintptr(i)*unsafe.Sizeof(one)))
 }
 
 // A columnLoop does a step for columns of one length.
@@ -42,7 +63,14 @@ var columnLoops = map[stepOp]columnLoop{
 	},
 	stepAddress: func(dst, a, b, _ []uint64, rest *stepRest) {
 		scale, offset := uint64(rest.scale), uint64(rest.offset)
-		pairwise(dst, a, b, func(x, y uint64) uint64 { return x + y*scale + offset })
+		a, b = a[:len(dst)], b[:len(dst)]
+		whole := len(dst) &^ 3
+		for i := 0; i < whole; i += 4 {
+			d, x, y := four(dst, i), four(a, i), four(b, i)
+			d[0], d[1] = x[0]+y[0]*scale+offset, x[1]+y[1]*scale+offset
+			d[2], d[3] = x[2]+y[2]*scale+offset, x[3]+y[3]*scale+offset
+		}
+		pairwise(dst[whole:], a[whole:], b[whole:], func(x, y uint64) uint64 { return x + y*scale + offset })
 	},
 	stepSignedAddress: func(dst, a, b, _ []uint64, rest *stepRest) {
 		scale, offset := uint64(rest.scale), uint64(rest.offset)

@@ -31,6 +31,10 @@ func (e *Effect) eachWord(t *Table, s Stride, packets []byte, move func(column [
 func packColumn(column []uint64, rowStep int, words []byte, step, bytes int) {
 	if bytes == wordBytes {
 		first := unsafe.Pointer(&words[0])
+		if rowStep == 1 && step == wordBytes {
+			convert(unsafe.Slice((*uint32)(first), len(column)), column)
+			return
+		}
 		for row, at := uint(0), 0; row < uint(len(column)); row, at = row+uint(rowStep), at+step {
 			*(*uint32)(unsafe.Add(first, at)) = uint32(column[row])
 		}
@@ -46,6 +50,10 @@ func packColumn(column []uint64, rowStep int, words []byte, step, bytes int) {
 func unpackColumn(column []uint64, rowStep int, words []byte, step, bytes int) {
 	if bytes == wordBytes {
 		first := unsafe.Pointer(&words[0])
+		if rowStep == 1 && step == wordBytes {
+			convert(column, unsafe.Slice((*uint32)(first), len(column)))
+			return
+		}
 		for row, at := uint(0), 0; row < uint(len(column)); row, at = row+uint(rowStep), at+step {
 			column[row] = uint64(*(*uint32)(unsafe.Add(first, at)))
 		}

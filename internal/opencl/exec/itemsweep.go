@@ -60,23 +60,23 @@ const laneRows = 120
 
 // Sweep does s for some rows, which start after the first of the table.
 func (it *Item) Sweep(s *Sweep, t *Table, rows Rows) {
-	step, n := &s.steps[0], rows.To-rows.From
-	first, stride := unsafe.Pointer(&t.Column(0, Rows{rows.From, rows.To + 8})[0]), uint32(t.stride)
-	at := func(offset uint32, row int) *uint64 { return (*uint64)(unsafe.Add(first, int(offset*stride)+8*row)) }
+	step, n, stride := &s.steps[0], rows.To-rows.From, uint32(t.stride)
+	_ = t.cells[rows.From : rows.To+8]
+	first := unsafe.Pointer(&t.cells[rows.From])
+	dst, a := unsafe.Add(first, step.dst*stride), unsafe.Add(first, step.a*stride)
+	b, c := unsafe.Add(first, step.b*stride), unsafe.Add(first, step.c*stride)
+	column := func(top unsafe.Pointer) []uint64 { return unsafe.Slice((*uint64)(top), n) }
 	switch {
+	case n == 0:
+	case s.lanes != nil && n <= laneRows:
+		s.lanes(dst, a, b, c, lanes.Shape((n*s.perCell+7)&^7)|lanes.VaryingA|lanes.VaryingB|lanes.VaryingC)
 	case s.lanes != nil:
-		for row := 0; row < n; row += laneRows {
-			shape := lanes.Shape((min(n-row, laneRows)*s.perCell+7)&^7) | lanes.VaryingA | lanes.VaryingB | lanes.VaryingC
-			s.lanes(unsafe.Pointer(at(step.dst, row)), unsafe.Pointer(at(step.a, row)), unsafe.Pointer(at(step.b, row)),
-				unsafe.Pointer(at(step.c, row)), shape)
-		}
+		it.Sweep(s, t, Rows{rows.From, rows.From + laneRows})
+		it.Sweep(s, t, Rows{rows.From + laneRows, rows.To})
+	case s.columns != nil && step.op == stepCarry:
+		copy(column(dst), column(unsafe.Add(a, -8)))
 	case s.columns != nil:
-		column := func(offset uint32, row int) []uint64 { return unsafe.Slice(at(offset, row), n) }
-		back := 0
-		if step.op == stepCarry {
-			back = -1
-		}
-		s.columns(column(step.dst, 0), column(step.a, back), column(step.b, 0), column(step.c, 0), step.rest)
+		s.columns(column(dst), column(a), column(b), column(c), step.rest)
 	case !t.recur(s.steps, rows):
 		it.runRows(s.steps, t, rows)
 	}
