@@ -23,8 +23,8 @@ func (w *wave) Prepare() {
 		hostmem.PrefetchPast(unsafe.Pointer(w.upcoming), 2*hostmem.LineBytes, min(uint(w.words)*8/hostmem.LineBytes-1, 4))
 	}
 	hostmem.PrefetchBoth(&w.slots[bits.TrailingZeros8(w.awaited|1<<storeSlot)%storeSlot], w.scheduler)
-	if w.plan == nil || w.awaited>>2 != 0 || w.phase != fetching {
-		hostmem.PrefetchBoth(&w.slots[2], &w.slots[storeSlot])
+	if w.plan != nil {
+		hostmem.PrefetchBoth(&w.group.latest, &w.slots[storeSlot])
 	}
 }
 

@@ -26,7 +26,6 @@ func (p *port) Foresee(blocks []uint64, kind mem.Kind) {
 		}
 		if kind == mem.Read {
 			hostmem.PrefetchBoth(&c.tags.groups[s.set], &c.tags.ready[uint(s.set)*c.tags.setSlots])
-			c.banks[0].mshrs.fetchHead()
 		} else {
 			hostmem.Prefetch(&c.tags.groups[s.set])
 		}
@@ -105,8 +104,12 @@ func (t *tags) lookAhead(at place) {
 	}
 }
 
-func (g *registers) fetchHead() {
-	hostmem.PrefetchPast(unsafe.Pointer(unsafe.SliceData(g.free)), uint(g.head)*8, 1)
+// fetchAfter fetches the ring's next line when a register starts one.
+func (g *registers) fetchAfter(i int32) {
+	const each = int32(unsafe.Sizeof(g.free[0]))
+	if i*each%hostmem.LineBytes == 0 {
+		hostmem.PrefetchPast(unsafe.Pointer(unsafe.SliceData(g.free)), uint(i*each)+hostmem.LineBytes, 1)
+	}
 }
 
 // foresee fetches what sending a waiting transfer will touch, and the transfer behind it.

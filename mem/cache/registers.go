@@ -55,7 +55,7 @@ func (g *registers) hold(t *transfer) {
 // books reports whether a transfer can have the first register now. If the times of all the registers
 // are known, a wait is only a later start, and needs no event.
 func (g *registers) books(start sim.Time) bool {
-	if len(g.free) < int(g.limit) && !g.freeBy(start) {
+	if g.fetchAfter(g.head); len(g.free) < int(g.limit) && !g.freeBy(start) {
 		g.grow()
 	}
 	return g.first == nil && (g.unknown == 0 || g.freeBy(start+g.cache.patience))

@@ -58,6 +58,7 @@ func (p *pool) await(t *transfer, w waiter) {
 func (t *transfer) Wake() {
 	if t.holds != 0 {
 		g := t.pool.registers[t.holds]
+		g.fetchAfter(g.tail)
 		g.release(t.reply.At)
 		g.setAlarm()
 	}

@@ -34,6 +34,9 @@ func (l *Launch) NewGroup(index int64, private uint64) *Group {
 	g.id, size = l.groupAt(index)
 	g.layout, g.startedIn, g.idleIn = l.layoutFor(size), 0, 0
 	g.Waves = g.Waves[:len(g.layout.ids)]
+	for i := range g.Waves {
+		g.Waves[i].PrefetchStart()
+	}
 	g.start(private)
 	return g
 }

@@ -16,7 +16,7 @@ func (w *Wave) Upcoming() *uint64 {
 
 // PrefetchStart has the host start loading what the wavefront needs in order to run.
 func (w *Wave) PrefetchStart() {
-	hostmem.PrefetchLines(w, uint(unsafe.Sizeof(*w))/hostmem.LineBytes+1)
+	hostmem.PrefetchLines(w, uint(unsafe.Offsetof(w.poll))/hostmem.LineBytes+1)
 }
 
 // prefetchNeighbours is told of a dense access to global memory. The next wavefront, and this one's

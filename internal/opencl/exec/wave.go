@@ -15,29 +15,29 @@ const (
 	ended
 )
 
-// A Wave is a wavefront in progress.
+// A Wave is a wavefront in progress. Most never touch what comes after the start of its poll.
 type Wave struct {
 	trace    []uint64
 	cursor   int // the start of what the timing model has not finished with
 	state    waveState
-	retrying bool // its latest pipe call failed, and no lane has left the loop since
+	retrying bool   // its latest pipe call failed, and no lane has left the loop since
+	parted   bool   // some of its other strands have ended
+	asked    uint32 // packets, in its work-group's latest reservation
 	launch   *Launch
+	group    *Group
+	record   int // where the running segment's Record starts
 
 	strand
 	others []strand // lanes that have been let go their own way
-	parted bool     // some of those have ended
-	asked  uint32   // packets, in its work-group's latest reservation
 
-	group    *Group
 	index    int    // in the group
 	live     uint64 // the lanes that stand for work-items
 	private  []byte
 	address  uint64 // of the private memory, as the caches see it
 	barriers int    // reached so far
-	record   int    // where the running segment's Record starts
+	poll     poll
 	pipe     *pipeState
 	waker    Waker // while it waits for its turn
-	poll     poll
 }
 
 // A strand is lanes that share a frame and come together again after a branch. A wavefront is one
