@@ -13,13 +13,14 @@ type preparer interface{ Prepare() }
 // crowd is the number of wake-ups from which their Wakers may not be in the host's cache.
 const crowd = 256
 
-// prepare fetches the first two lines of the Waker that is third in the chain from a slot, and has the
-// first one prepare.
+// prepare has the first Waker in the chain from a slot prepare. It fetches the first two lines of the
+// third, and the entry of the fourth.
 func (w *wheel) prepare(slot uint32) {
 	first := w.after(slot)
-	if n := w.after(w.after(first)) - wheelSize; n < uint32(len(w.wakers)) {
+	third := w.after(w.after(first))
+	if n := third - wheelSize; n < uint32(len(w.wakers)) {
 		head := (*[2]*byte)(unsafe.Pointer(&w.wakers[n]))[1]
-		hostmem.PrefetchPairs(head, head)
+		hostmem.PrefetchPairs(head, &w.wakers[max(w.after(third), wheelSize)-wheelSize])
 	}
 	if n := first - wheelSize; n < uint32(len(w.wakers)) {
 		if p, ok := w.wakers[n].(preparer); ok {

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"clsim/internal/hostmem"
@@ -22,9 +21,14 @@ func (w *wave) Prepare() {
 	} else if w.words > 2*hostmem.LineBytes/8 {
 		hostmem.PrefetchPast(unsafe.Pointer(w.upcoming), 2*hostmem.LineBytes, min(uint(w.words)*8/hostmem.LineBytes-1, 4))
 	}
-	hostmem.PrefetchBoth(&w.slots[bits.TrailingZeros8(w.awaited|1<<storeSlot)%storeSlot], w.scheduler)
-	if w.plan != nil {
-		hostmem.PrefetchBoth(&w.group.latest, &w.slots[storeSlot])
+	hostmem.PrefetchBoth(&w.slots[0], w.scheduler)
+	if w.plan == nil {
+		return
+	}
+	// Two slots share a line.
+	hostmem.PrefetchBoth(&w.group.latest, &w.slots[storeSlot])
+	if w.launch.kernel.slots&^(1<<storeSlot) > 3 {
+		hostmem.PrefetchBoth(&w.slots[2], &w.slots[4])
 	}
 }
 

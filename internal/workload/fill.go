@@ -118,6 +118,12 @@ func fillReals(data []byte, t scalar.Type, g generator, bound *Number) {
 		fillFloats(data, g, float32(step))
 		return
 	}
+	if t.Size == 8 {
+		for i, doubles := 0, pieces[[8]byte](data); i < len(doubles); i++ {
+			binary.LittleEndian.PutUint64(doubles[i][:], math.Float64bits(float64(int64(g.at(i)>>(64-precision)))*step))
+		}
+		return
+	}
 	for i := range len(data) / t.Size {
 		t.SetBits(data, i, t.Round(float64(int64(g.at(i)>>(64-precision)))*step))
 	}

@@ -22,7 +22,9 @@ type chart []spot
 
 // slot is where the chart has a block's spot, if it does. Neighbouring blocks have different ones, and
 // so do the same offsets in aligned buffers. Block 0 has the first, so no other empty one is taken for it.
-func (c chart) slot(block uint32) *spot { return &c[(block+block>>14*331)&uint32(len(c)-1)] }
+func (c chart) slot(block uint32) *spot { return &c[c.index(block)] }
+
+func (c chart) index(block uint32) uint32 { return (block + block>>14*331) & uint32(len(c)-1) }
 
 // A demand is what follows from the beats that a read wants of a line that is a block.
 type demand struct {
@@ -51,6 +53,7 @@ type atlas struct {
 	layout
 	// Streams pass through a small chart, so that they leave a gather's spots and the host's cache alone.
 	small, large chart
+	fresh        bool // many blocks of the latest gather or scatter were not on the chart
 
 	// The batch under way.
 	chart  chart

@@ -69,15 +69,24 @@ func (p *port) fetchLine(home place, words uint32, kind mem.Kind) {
 func (c *Cache) fetchSpots(blocks []uint64, kind mem.Kind) {
 	a, partition := c.atlas, c.below.partition
 	t, partitions := &a.shared.tags, a.shared.index.partitionMask
+	near := hostmem.Rows{First: &a.rows[0].near, Stride: unsafe.Sizeof(a.rows[0]), Count: uint(len(blocks)), Mask: ^uint32(0)}
+	if a.fresh {
+		for i, block := range blocks {
+			a.rows[uint(i)%batch].near = a.chart.index(uint32(block >> 32))
+		}
+		hostmem.PrefetchRows(&a.chart[0], 1, &near)
+	}
+	surveyed := 0
 	for i, block := range blocks {
 		s := a.chart.slot(uint32(block >> 32))
 		if s.block != uint32(block>>32) {
 			a.survey(s, uint32(block>>32))
+			surveyed++
 		}
 		row := &a.rows[uint(i)%batch]
 		row.near, row.far = uint32(s.set), s.homeSet
 	}
-	near := hostmem.Rows{First: &a.rows[0].near, Stride: unsafe.Sizeof(a.rows[0]), Count: uint(len(blocks)), Mask: ^uint32(0)}
+	a.fresh = surveyed > len(blocks)/4
 	far := near
 	far.First = &a.rows[0].far
 	if hostmem.PrefetchRows(&c.tags.groups[0], 1, &near); kind == mem.Read {

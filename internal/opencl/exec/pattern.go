@@ -21,9 +21,10 @@ type pattern struct {
 	words     bool  // each run is one word, a whole number of words from the first
 	apart     bool  // and each is a block or more after the one before
 	runs      []run
-	glanced   bool  // so that the deltas are stale
-	unused    uint8 // how often in a row it has been learnt and not come again
-	octets          // worked out once the pattern has come again
+	glanced   bool   // so that the deltas are stale
+	version   uint64 // counts its changes
+	unused    uint8  // how often in a row it has been learnt and not come again
+	octets           // worked out once the pattern has come again
 
 	passes    passes
 	passesFor int64 // the offset within a word that passes holds for, or -1
@@ -93,6 +94,7 @@ func (p *pattern) glance(values unsafe.Pointer, signed bool) bool {
 	default:
 		all = takeOffsets(p, unsafe.Slice((*uint32)(values), len(p.runs)))
 	}
+	p.version++
 	p.glanced, p.ascending, p.passesFor = true, false, -1
 	return all%wordBytes == 0 && p.inReach()
 }
@@ -137,6 +139,7 @@ func (p *pattern) learn(values unsafe.Pointer, m *memoryOp) bool {
 		}
 		return m.extend(uint64(*(*uint32)(unsafe.Add(values, 4*lane))))
 	}
+	p.version++
 	packed := (*[maxLanes]uint32)(unsafe.Pointer(&p.deltas))
 	first, low, high := value(firstLane(p.mask)), int64(0), int64(0)
 	p.offsets = [maxLanes]int32{}
@@ -205,6 +208,30 @@ func (p *pattern) blocks(out []uint64, address uint64, c *coalescer) []uint64 {
 		} else {
 			out = c.add(out, first, at, size)
 		}
+	}
+	return out
+}
+
+// A footprint is the blocks that an operation touched with a pattern. They only move on if the next
+// wavefront has the same one, a whole number of blocks away.
+type footprint struct {
+	pattern          *pattern
+	version, address uint64
+	kept             []uint64
+}
+
+func (f *footprint) blocks(out []uint64, p *pattern, address uint64, c *coalescer) []uint64 {
+	first, again := len(out), f.pattern == p && f.version == p.version && (address-f.address)%BlockBytes == 0
+	if again && len(f.kept) > 0 {
+		out = append(out, f.kept...)
+		for i, by := first, (address-f.address)/BlockBytes<<32; i < len(out); i++ {
+			out[i] += by
+		}
+		return out
+	}
+	out = p.blocks(out, address, c)
+	if f.pattern, f.version, f.address, f.kept = p, p.version, address, f.kept[:0]; again {
+		f.kept = append(f.kept, out[first:]...)
 	}
 	return out
 }

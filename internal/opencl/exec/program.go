@@ -112,7 +112,8 @@ type memoryOp struct {
 	slot          int   // in Segment.Accesses
 	// leader is an earlier access of the segment whose address differs only in its offset, or nil.
 	leader   *memoryOp
-	found    site        // by its latest run
+	found    site // by its latest run
+	touched  footprint
 	patterns [8]*pattern // by a hash of the mask
 	pixel    []reg       // see Coordinates
 }

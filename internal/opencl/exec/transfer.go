@@ -99,7 +99,7 @@ func (w *Wave) recordGlobal(m *memoryOp, p *pattern, address uint64, data unsafe
 		size = uint64(p.runs[0].size)
 		w.prefetchNeighbours(data, uint(size))
 	default:
-		w.trace, size = p.blocks(w.trace, address, &w.launch.scratch.coalescer), 0
+		w.trace, size = m.touched.blocks(w.trace, p, address, &w.launch.scratch.coalescer), 0
 	}
 	for size > 0 {
 		block, taken := firstBlock(address, size)
