@@ -10,6 +10,9 @@ import (
 // overlaps another's wake-up. Prepare may be called at any time or never, and changes nothing.
 type preparer interface{ Prepare() }
 
+// A light Waker comes so often that it stays in the host's cache, and mostly among its like.
+type light interface{ Light() }
+
 // crowd is the number of wake-ups from which their Wakers may not be in the host's cache.
 const crowd = 256
 

@@ -94,7 +94,7 @@ func (w *wheel) fire() {
 	i := uint32(w.now) % wheelSize
 	for w.last[i] != i {
 		who := w.pop(i)
-		if len(w.wakers) > crowd {
+		if _, isLight := who.(light); !isLight && len(w.wakers) > crowd {
 			w.prepare(i)
 		}
 		who.Wake()

@@ -35,11 +35,20 @@ type poller struct {
 	blocked   bool // until the reply is known
 	block     uint64
 	scheduler *scheduler
-	address   *queue // of the unit that the port is for
-	port      mem.Port
+	address   *queue     // of the unit that the port is for
+	again     repeatable // the port, once it has had this poll and if it is one
 	flag      exec.Flag
 	wave      *wave
+	port      mem.Port
 }
+
+// A repeatable is a port that can mostly serve its latest request again with less work.
+type repeatable interface {
+	Repeat(start sim.Time, reply *mem.Reply) bool
+}
+
+// Light tells the domain that there is nothing to prefetch while pollers take turns.
+func (*poller) Light() {}
 
 // lapOf gives the lap through some segments, of which the last has the poll.
 func (l *launch) lapOf(segments []int32) *lap {
@@ -95,7 +104,7 @@ func (w *wave) startPolling() bool {
 	if p.block, p.repeats = w.exec.Poll(); l.stop.combined {
 		p.repeats = 0
 	}
-	p.flag = *flag
+	p.flag, p.again = *flag, nil
 	p.lap, p.step, p.time, p.scheduler = l, int32(len(l.steps)), w.time, w.scheduler
 	p.Wake()
 	return true
@@ -171,11 +180,16 @@ func (p *poller) goesOn(now sim.Time) bool {
 
 func (p *poller) send(now sim.Time, reply *mem.Reply) {
 	l := p.lap
-	r, span := &l.launch.gpu.request, l.launch.kernel.address
-	address, words := exec.SplitBlock(p.block)
-	r.Block, r.Words, r.Kind, r.Repeats, r.Account, r.Reply = mem.Address(address), words, l.kind, p.repeats, l.account, reply
-	r.Start = max(p.time, p.address.take(now, span)-span)
-	if p.port.Access(r); l.acquires {
+	span := l.launch.kernel.address
+	if start := max(p.time, p.address.take(now, span)-span); p.again == nil || !p.again.Repeat(start, reply) {
+		r := &l.launch.gpu.request
+		address, words := exec.SplitBlock(p.block)
+		r.Block, r.Words, r.Kind, r.Repeats = mem.Address(address), words, l.kind, p.repeats
+		r.Start, r.Account, r.Reply = start, l.account, reply
+		p.port.Access(r)
+		p.again, _ = p.port.(repeatable)
+	}
+	if l.acquires {
 		p.port.Invalidate()
 	}
 }

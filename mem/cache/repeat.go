@@ -14,13 +14,15 @@ import (
 // A route is a port that remembers what its latest request does if it hits: a SharedRead or an
 // Atomic of one beat.
 type route struct {
+	copyCount, tollCount uint8
+	kind                 mem.Kind
+	account              *mem.Account
+	latency              sim.Time
+	target               sectorOf       // with no cache if a hit does more than a route can say
 	copies               [2]sectorOf    // that it drops: those of the private caches, and then of other partitions
 	tolls                [maxTolls]toll // the private caches' and the links' come first
-	target               sectorOf       // with no cache if a hit does more than a route can say
 	key                  uint64
 	port                 *port
-	latency              sim.Time
-	copyCount, tollCount uint8
 }
 
 const maxTolls = 8
@@ -126,13 +128,13 @@ func (w *route) Access(r *mem.Request) {
 	if key := keyOf(r); key != w.key {
 		w.learn(r, key)
 	}
-	if !w.take(r) {
+	if w.kind, w.account = r.Kind, r.Account; !w.Repeat(r.Start, r.Reply) {
 		w.port.Access(r)
 	}
 }
 
-// take serves the request, unless it would change a line.
-func (w *route) take(r *mem.Request) bool {
+// Repeat serves the latest request again. If that would change a line it does nothing, and reports false.
+func (w *route) Repeat(start sim.Time, reply *mem.Reply) bool {
 	c := w.target.cache
 	if c == nil {
 		return false
@@ -144,26 +146,25 @@ func (w *route) take(r *mem.Request) bool {
 		}
 	}
 	l, sector := w.target.use(), w.target.sector
-	if l == nil || l.valid&^l.arriving&sector != sector || r.Kind == mem.Atomic && l.dirty&sector != sector {
+	if l == nil || l.valid&^l.arriving&sector != sector || w.kind == mem.Atomic && l.dirty&sector != sector {
 		return false
 	}
-	if count := &r.Account.Caches[c.level]; r.Kind == mem.Atomic {
+	if count := &w.account.Caches[c.level]; w.kind == mem.Atomic {
 		count.Atomics++
 	} else {
 		count.Reads++
 		count.ReadHits++
 		for i := range copies {
-			count = &r.Account.Caches[copies[i].level]
+			count = &w.account.Caches[copies[i].level]
 			count.Reads++
 			count.ReadMisses++
 		}
 	}
-	now, start := c.engine.Now(), r.Start
-	for i := range w.tollCount {
-		t := &w.tolls[i%maxTolls]
+	now := c.engine.Now()
+	for _, t := range w.tolls[:w.tollCount] {
 		start = max(start, t.queue.take(now, t.hold))
 	}
-	r.Reply.Extend(start + w.latency)
+	reply.Extend(start + w.latency)
 	return true
 }
 
