@@ -13,22 +13,21 @@ import (
 // gatherLines of a trace hold a gather's blocks, and as many after them.
 const gatherLines = 10
 
-// Prepare is called by the domain shortly before Wake.
+// Prepare is called by the domain shortly before Wake. Two slots share a line.
 func (w *wave) Prepare() {
 	hostmem.PrefetchPairs(w.exec, w.upcoming)
-	if w.plan == nil {
-		w.exec.PrefetchStart()
-	} else if w.words > 2*hostmem.LineBytes/8 {
-		hostmem.PrefetchPast(unsafe.Pointer(w.upcoming), 2*hostmem.LineBytes, min(uint(w.words)*8/hostmem.LineBytes-1, 4))
-	}
 	hostmem.PrefetchBoth(&w.slots[0], w.scheduler)
 	if w.plan == nil {
+		w.exec.PrefetchStart()
 		return
 	}
-	// Two slots share a line.
 	hostmem.PrefetchBoth(&w.group.latest, &w.slots[storeSlot])
-	if w.launch.kernel.slots&^(1<<storeSlot) > 3 {
+	if w.launch.kernel.slots&^(1<<storeSlot)>>2 != 0 {
 		hostmem.PrefetchBoth(&w.slots[2], &w.slots[4])
+	}
+	const lineWords, mostLines = hostmem.LineBytes / 8, 4
+	if w.words > 2*lineWords { // the next plan probably covers as much of the trace as the last
+		hostmem.PrefetchPast(unsafe.Pointer(w.upcoming), 2*hostmem.LineBytes, min(uint(w.words)/lineWords-1, mostLines))
 	}
 }
 

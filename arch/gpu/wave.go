@@ -59,7 +59,7 @@ type wave struct {
 	slots     [storeSlot + 1]mem.Reply
 	poller    *poller
 	stalledAt int
-	_         [16]byte
+	_         [16]byte               // fills a line
 	records   [lower.MaxUnroll]int32 // where each iteration after the first is in the trace
 }
 

@@ -10,7 +10,7 @@ type spot struct {
 	block, tag       uint32
 	homeSet, homeTag uint32
 	set, homeBank    uint16
-	ways             [2]uint8 // by partition: where the shared cache last had it
+	ways             [2]uint8 // by partition: where the shared cache probably has it
 }
 
 const maxDirectSets = 1 << 16
@@ -20,11 +20,16 @@ func (s *spot) home() place { return place{s.homeSet, uint32(s.homeBank), s.home
 // A chart has the spots of some blocks. Its length is a power of two.
 type chart []spot
 
+const smallChart, largeChart = 1 << 10, 1 << 14
+
 // slot is where the chart has a block's spot, if it does. Neighbouring blocks have different ones, and
 // so do the same offsets in aligned buffers. Block 0 has the first, so no other empty one is taken for it.
 func (c chart) slot(block uint32) *spot { return &c[c.index(block)] }
 
-func (c chart) index(block uint32) uint32 { return (block + block>>14*331) & uint32(len(c)-1) }
+func (c chart) index(block uint32) uint32 {
+	const skew = 331 // any odd number that is not small
+	return (block + block/largeChart*skew) & uint32(len(c)-1)
+}
 
 // A demand is what follows from the beats that a read wants of a line that is a block.
 type demand struct {
@@ -49,6 +54,7 @@ type layout struct {
 	nearDemands, farDemands [1 << blockBeats]demand
 }
 
+// An atlas has the charts and the working space of direct caches.
 type atlas struct {
 	layout
 	// Streams pass through a small chart, so that they leave a gather's spots and the host's cache alone.
@@ -70,7 +76,7 @@ func (c *Cache) findAtlas() *atlas {
 		}
 	}
 	a := &atlas{layout: l}
-	a.small = a.newChart(1 << 10)
+	a.small = a.newChart(smallChart)
 	c.pool.atlases = append(c.pool.atlases, a)
 	return a
 }
@@ -85,7 +91,7 @@ func (a *atlas) newChart(size int) chart {
 func (a *atlas) open(many bool) {
 	if a.chart = a.small; many {
 		if a.large == nil {
-			a.large = a.newChart(1 << 14)
+			a.large = a.newChart(largeChart)
 		}
 		a.chart = a.large
 	}
@@ -101,8 +107,8 @@ func (a *atlas) survey(s *spot, block uint32) {
 // relocate looks for a line that is not in the way that its spot names, and notes where it is.
 func (a *atlas) relocate(s *spot, at place) entry {
 	e := a.shared.tags.lookup(at)
-	if kept := a.chart.slot(s.block); e.line != nil {
-		kept.ways[a.shared.index.partition(at)%2] = uint8(e.way)
+	if e.line != nil {
+		a.chart.slot(s.block).ways[a.shared.index.partition(at)%2] = uint8(e.way)
 	}
 	return e
 }

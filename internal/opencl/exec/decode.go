@@ -184,9 +184,7 @@ func (d *decoder) instr(v *ir.Value, after []*ir.Value) (instr, error) {
 			bytes: v.Mem.Bytes, size: v.Mem.Size(), pixel: d.reads(Coordinates(v), v.Block),
 		}
 		if in.op == opLoad {
-			in.mem.findWord(in.mem.results)
-		} else if in.op == opStore {
-			in.mem.findWord(in.mem.operands)
+			in.mem.word = in.mem.loneWord()
 		}
 		if addressed {
 			in.a = d.read(address.base, v.Block)

@@ -35,7 +35,7 @@ type scratch struct {
 	mask      uint64
 	constant  uint64
 	lanes     [maxLanes]uint64
-	quad      [4]wordLanes
+	quads     [4][maxLanes]uint32
 	coalescer coalescer
 	banks     bankCounter
 	blocks    []uint64

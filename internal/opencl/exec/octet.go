@@ -49,24 +49,24 @@ func (p *pattern) octetAt(data unsafe.Pointer, i int) unsafe.Pointer {
 }
 
 func (p *pattern) gatherOctets(dst, data unsafe.Pointer) {
-	to := (*[maxLanes / 8]octet)(dst)
+	to := func(i int) *octet { return (*octet)(unsafe.Add(dst, 32*i)) }
 	switch { // the commonest have no loop
 	case p.rows == 0xf && p.shared == 0:
-		to[0].copy(p.octetAt(data, 0))
-		to[1].copy(p.octetAt(data, 1))
-		to[2].copy(p.octetAt(data, 2))
-		to[3].copy(p.octetAt(data, 3))
+		to(0).copy(p.octetAt(data, 0))
+		to(1).copy(p.octetAt(data, 1))
+		to(2).copy(p.octetAt(data, 2))
+		to(3).copy(p.octetAt(data, 3))
 	case p.rows == 0 && p.shared == 0xf:
-		to[0].fill(p.octetAt(data, 0))
-		to[1].fill(p.octetAt(data, 1))
-		to[2].fill(p.octetAt(data, 2))
-		to[3].fill(p.octetAt(data, 3))
+		to(0).fill(p.octetAt(data, 0))
+		to(1).fill(p.octetAt(data, 1))
+		to(2).fill(p.octetAt(data, 2))
+		to(3).fill(p.octetAt(data, 3))
 	default:
-		for i := range to {
+		for i := range maxLanes / 8 {
 			if p.rows>>i&1 != 0 {
-				to[i].copy(p.octetAt(data, i))
+				to(i).copy(p.octetAt(data, i))
 			} else if p.shared>>i&1 != 0 {
-				to[i].fill(p.octetAt(data, i))
+				to(i).fill(p.octetAt(data, i))
 			}
 		}
 	}

@@ -108,12 +108,12 @@ type memoryOp struct {
 	operands      []reg // what is stored, or the other arguments
 	results       []reg // the zero reg for one that is not used
 	bytes, size   int   // of an element, and of them all
-	word          reg   // the one register, if the access is one word that fills its lanes and is used
+	word          reg   // see loneWord
 	slot          int   // in Segment.Accesses
 	// leader is an earlier access of the segment whose address differs only in its offset, or nil.
 	leader   *memoryOp
-	found    site // by its latest run
-	touched  footprint
+	found    site        // by its latest run
+	touched  footprint   // in global memory
 	patterns [8]*pattern // by a hash of the mask
 	pixel    []reg       // see Coordinates
 }

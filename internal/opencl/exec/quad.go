@@ -1,9 +1,9 @@
 package exec
 
+import "unsafe"
+
 // A quad is a vector of four words, such as a float4, which is the usual way to move much data.
 type quad [4]uint32
-
-type wordLanes = [maxLanes]uint32
 
 // isQuad reports whether an access moves a quad, with a register for each of its words.
 func (m *memoryOp) isQuad(registers []reg) bool {
@@ -13,28 +13,40 @@ func (m *memoryOp) isQuad(registers []reg) bool {
 	return registers[0].size&registers[1].size&registers[2].size&registers[3].size == wordBytes
 }
 
-func (f frame) words(r reg) *wordLanes { return (*wordLanes)(f.spread(r)) }
-
-// wordsOf gives a register's first lanes. If they share its value, that is put in spare.
-func (f frame) wordsOf(r reg, spare []uint32) []uint32 {
-	c := f.cell(r)
-	if c.varying != 0 {
-		return (*wordLanes)(f.at(c.at))[:len(spare)]
-	}
-	for i := range spare {
-		spare[i] = uint32(c.bits)
-	}
-	return spare
+// loadQuads gives the first lanes one each.
+func (w *Wave) loadQuads(to []reg, quads []quad) {
+	words := func(r reg) []uint32 { return unsafe.Slice((*uint32)(w.frame.spread(r)), len(quads)) }
+	splitQuads(quads, words(to[0]), words(to[1]), words(to[2]), words(to[3]))
 }
 
-func splitQuads(quads []quad, x, y, z, w *wordLanes) {
-	_, _, _, _ = x[0], y[0], z[0], w[0]
-	for i := range quads[:min(len(quads), maxLanes)] {
+// storeQuads takes one from each of the first lanes.
+func (w *Wave) storeQuads(from []reg, quads []quad) {
+	words := func(i int) []uint32 {
+		c := w.frame.cell(from[i])
+		if c.varying != 0 {
+			return unsafe.Slice((*uint32)(w.frame.at(c.at)), len(quads))
+		}
+		same, word := w.launch.scratch.quads[i][:len(quads)], uint32(c.bits)
+		for lane := range same {
+			same[lane] = word
+		}
+		return same
+	}
+	joinQuads(quads, words(0), words(1), words(2), words(3))
+}
+
+// These loops are kept apart so that all they need stays in the host's registers.
+
+//go:noinline
+func splitQuads(quads []quad, x, y, z, w []uint32) {
+	x, y, z, w = x[:len(quads)], y[:len(quads)], z[:len(quads)], w[:len(quads)]
+	for i := range quads {
 		q := &quads[i]
 		x[i], y[i], z[i], w[i] = q[0], q[1], q[2], q[3]
 	}
 }
 
+//go:noinline
 func joinQuads(quads []quad, x, y, z, w []uint32) {
 	x, y, z, w = x[:len(quads)], y[:len(quads)], z[:len(quads)], w[:len(quads)]
 	for i := range quads {

@@ -64,7 +64,7 @@ func (w *Wave) transfer(in *instr) {
 		w.recordGlobal(m, p, address, data)
 	}
 
-	if r := m.word; r.cell != 0 && in.op == opLoad {
+	if r := m.word; r.cell != 0 {
 		switch {
 		case p == nil || p.uniform():
 			w.frame.share(r, uint64(*(*uint32)(data)))
@@ -108,10 +108,12 @@ func (w *Wave) recordGlobal(m *memoryOp, p *pattern, address uint64, data unsafe
 	w.recordAccess(m, first, passes{})
 }
 
-func (m *memoryOp) findWord(registers []reg) {
-	if m.fills(wordBytes) && len(registers) == 1 && registers[0].size == wordBytes {
-		m.word = registers[0]
+// loneWord is a load's register if it loads one word into as many bits, or else the zero reg.
+func (m *memoryOp) loneWord() reg {
+	if m.fills(wordBytes) && len(m.results) == 1 && m.results[0].size == wordBytes {
+		return m.results[0]
 	}
+	return reg{}
 }
 
 // shareAll loads the same for all lanes.
@@ -155,8 +157,7 @@ func (m *memoryOp) fills(lane int) bool { return m.size == m.bytes && m.bytes ==
 func (w *Wave) gather(m *memoryOp, p *pattern, data unsafe.Pointer) {
 	width := w.launch.program.width
 	if p.dense && m.isQuad(m.results) {
-		f, r := w.frame, m.results
-		splitQuads(unsafe.Slice((*quad)(data), p.activeLanes()), f.words(r[0]), f.words(r[1]), f.words(r[2]), f.words(r[3]))
+		w.loadQuads(m.results, unsafe.Slice((*quad)(data), p.activeLanes()))
 		return
 	}
 	for i, r := range m.results {
@@ -181,10 +182,8 @@ func (w *Wave) gather(m *memoryOp, p *pattern, data unsafe.Pointer) {
 }
 
 func (w *Wave) scatter(m *memoryOp, p *pattern, data unsafe.Pointer) {
-	if r := m.operands; p.dense && m.isQuad(r) {
-		f, n, spare := w.frame, p.activeLanes(), &w.launch.scratch.quad
-		joinQuads(unsafe.Slice((*quad)(data), n), f.wordsOf(r[0], spare[0][:n]), f.wordsOf(r[1], spare[1][:n]),
-			f.wordsOf(r[2], spare[2][:n]), f.wordsOf(r[3], spare[3][:n]))
+	if p.dense && m.isQuad(m.operands) {
+		w.storeQuads(m.operands, unsafe.Slice((*quad)(data), p.activeLanes()))
 		return
 	}
 	for i, r := range m.operands {
