@@ -66,7 +66,7 @@ func propertiesOf(section any) rule { return section.(rule)["properties"].(rule)
 func orNull(types ...string) []string { return append(types, "null") }
 
 func namedParts(each rule) rule {
-	return rule{"type": orNull("object"), "propertyNames": rule{"pattern": validName().String()}, "additionalProperties": each}
+	return rule{"type": orNull("object"), "propertyNames": rule{"pattern": namePattern}, "additionalProperties": each}
 }
 
 // A describer makes rules from the models' types and the entries of keys.yaml.

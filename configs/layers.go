@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"clsim/internal/lazy"
 	"clsim/internal/nearest"
 	"clsim/internal/yamlfile"
 	"clsim/mem/cache"
@@ -90,7 +89,13 @@ func (s *stack) remove(path string) {
 }
 
 // A name is one step of a dotted key, and a column's name in a sweep's table.
-var validName = lazy.Regexp(`^[a-z][a-z0-9_-]{0,63}$`)
+const namePattern = `^[a-z][a-z0-9_-]{0,63}$`
+
+// isName matches namePattern, whose count would take half a millisecond to compile.
+func isName(name string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	return len(name) <= 64 && strings.IndexAny(name, letters) == 0 && strings.Trim(name, letters+"0123456789_-") == ""
+}
 
 // checkNames checks the keys of a map in which the user chooses them.
 func (s *stack) checkNames(n *yamlfile.Node, path string) error {
@@ -99,7 +104,7 @@ func (s *stack) checkNames(n *yamlfile.Node, path string) error {
 	}
 	for _, child := range n.Children {
 		name := yamlfile.Fold(child.Key)
-		if !validName().MatchString(name) {
+		if !isName(name) {
 			return child.Errorf("a name is a letter followed by up to 63 letters, digits, _ or -")
 		}
 		if child.Kind == yamlfile.Null && s.origins[path+"."+name] == nil {

@@ -99,7 +99,7 @@ func (w *wave) Wake() {
 	for going := true; going; {
 		switch w.phase {
 		case fetching:
-			going = w.fetch()
+			going = w.fetch() && (w.phase != issuing || w.issue(now))
 		case issuing:
 			going = w.issue(now)
 		case accessing:
@@ -173,24 +173,30 @@ func (s *scoreboard) Wake() {
 	}
 }
 
-// fetch picks the plan for what the wavefront did next: the unrolled one if it went round a loop
-// often enough.
+// fetch picks the plan for what the wavefront did next.
 func (w *wave) fetch() bool {
-	record := w.exec.Ahead(0)
-	if record == nil {
-		w.phase = draining
-		return w.healthy()
+	record := exec.Record(w.exec.Unconsumed())
+	if len(record) == 0 {
+		if record = w.exec.Ahead(0); record == nil {
+			w.phase = draining
+			return w.healthy()
+		}
 	}
-	segment := record.Segment()
-	w.plan, w.step, w.stops = &w.launch.kernel.plans[segment], 0, record.Stops()
-	w.words, w.phase = int32(len(record)), issuing
+	p := &w.launch.kernel.plans[record.Segment()]
+	w.plan, w.step, w.stops, w.words, w.phase = p, 0, record.Stops(), int32(record.Words()), issuing
 	if record.Resumes() {
-		w.step = int32(len(w.plan.steps))
+		w.step = int32(len(p.steps))
 	}
-	words, i := len(record), 1
+	return p.unrolled == nil || w.unroll(record.Segment())
+}
+
+// unroll takes the longest plan for which the wavefront went round a loop often enough.
+func (w *wave) unroll(segment int) bool {
+	words, i := int(w.words), 1
 	for unrolled := w.plan.unrolled; unrolled != nil; unrolled = unrolled.unrolled {
 		for ; i < unrolled.iterations; i++ {
-			if record = w.exec.Ahead(words); record == nil || record.Segment() != segment {
+			record := w.exec.Ahead(words)
+			if record == nil || record.Segment() != segment {
 				return w.healthy()
 			}
 			w.records[i] = int32(words)
@@ -213,29 +219,16 @@ func (w *wave) healthy() bool {
 // issue runs steps until one has to sleep or the plan is done.
 func (w *wave) issue(now sim.Time) bool {
 	horizon := now + w.gpu.timing.slack
-	for int(w.step) < len(w.plan.steps) {
-		s := &w.plan.steps[w.step]
-		wait := s.wait
-		if int(w.stores) >= w.gpu.p.StoresInFlight {
-			wait |= 1 << storeSlot
-		}
-		if s.order != 0 && !w.fence(s, now) {
-			return false
-		}
-		if wait != 0 && !w.await(wait) {
-			return false
-		}
-		if w.time > horizon {
+	for steps := w.plan.steps; uint(w.step) < uint(len(steps)); {
+		s := &steps[w.step]
+		if s.wait != 0 || s.order != 0 || int(w.stores) >= w.gpu.p.StoresInFlight {
+			if !w.approach(s, now) {
+				return false
+			}
+		} else if w.time > horizon {
 			w.sleep(w.time)
 			return false
 		}
-		if wait&(1<<storeSlot) != 0 {
-			w.stores = 0
-		}
-		if s.order&ir.Acquire != 0 {
-			w.unit.port.Invalidate()
-		}
-		w.fenced = false
 		w.time = w.launch.take(s, w.scheduler, now, w.time)
 		if len(s.accesses) == 0 {
 			w.step++
@@ -253,6 +246,30 @@ func (w *wave) issue(now sim.Time) bool {
 	if w.phase = fetching; w.stops && w.plan.stop > exec.Continue {
 		w.phase = stopping
 	}
+	return true
+}
+
+// approach does what must come before a step that waits or has a fence. It reports false if the
+// wavefront must sleep first.
+func (w *wave) approach(s *step, now sim.Time) bool {
+	wait := s.wait
+	if int(w.stores) >= w.gpu.p.StoresInFlight {
+		wait |= 1 << storeSlot
+	}
+	if s.order != 0 && !w.fence(s, now) || wait != 0 && !w.await(wait) {
+		return false
+	}
+	if w.time > now+w.gpu.timing.slack {
+		w.sleep(w.time)
+		return false
+	}
+	if wait&(1<<storeSlot) != 0 {
+		w.stores = 0
+	}
+	if s.order&ir.Acquire != 0 {
+		w.unit.port.Invalidate()
+	}
+	w.fenced = false
 	return true
 }
 

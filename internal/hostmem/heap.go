@@ -26,10 +26,11 @@ const (
 func TuneHeap() {
 	// Go cannot be asked for huge pages, but advice stays with addresses that it frees and uses again.
 	if hasHugePages {
-		usual := debug.SetGCPercent(-1)
+		usual, threads := debug.SetGCPercent(-1), runtime.GOMAXPROCS(1) // or a collection starts a worker for each
 		UseHugePages(make([]byte, stateBytes))
 		debug.FreeOSMemory()
 		debug.SetGCPercent(usual)
+		runtime.GOMAXPROCS(threads)
 	}
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		pace(struct{}{})

@@ -145,7 +145,7 @@ func (w *Wave) Poll() (block uint64, repeats uint8) { return w.poll.block[0], w.
 
 // Round appends the segments that a polling wavefront runs after each access.
 func (w *Wave) Round(segments []int32) []int32 {
-	for rest := Record(w.trace); len(rest) > 0; rest = rest[rest[0]>>recordLengthShift:] {
+	for rest := Record(w.trace); len(rest) > 0; rest = rest[rest.Words():] {
 		segments = append(segments, int32(rest.Segment()))
 	}
 	return segments

@@ -25,6 +25,9 @@ const (
 // Segment is the index of the segment that ran.
 func (r Record) Segment() int { return int(r[0] % recordResumes) }
 
+// Words is the record's length, also where other records follow it.
+func (r Record) Words() int { return int(r[0] >> recordLengthShift) }
+
 // Resumes reports that the segment did not run again: its lanes, which had let others run, are back
 // at its pipe call.
 func (r Record) Resumes() bool { return r[0]&recordResumes != 0 }
@@ -75,8 +78,8 @@ func (w *Wave) Ahead(offset int) Record {
 
 // Recorded gives a record that Ahead has given before.
 func (w *Wave) Recorded(offset int) Record {
-	r := w.trace[w.cursor+offset:]
-	return r[:r[0]>>recordLengthShift]
+	r := Record(w.trace[w.cursor+offset:])
+	return r[:r.Words()]
 }
 
 // Unconsumed is the records that Ahead has given, end to end, and any that follow.
@@ -97,7 +100,11 @@ func (w *Wave) farAhead() bool { return len(w.trace)-w.cursor >= runAhead }
 
 func (w *Wave) beginRecord(s *Segment) {
 	w.record = len(w.trace) // every word will be written
-	w.trace = slices.Grow(w.trace, 1+len(s.Accesses))[:w.record+1+len(s.Accesses)]
+	end := w.record + 1 + len(s.Accesses)
+	if end > cap(w.trace) {
+		w.trace = slices.Grow(w.trace, end-w.record)
+	}
+	w.trace = w.trace[:end]
 }
 
 func (w *Wave) endRecord(s *Segment) {

@@ -97,7 +97,9 @@ func (w *Wave) run() {
 			w.state = suspended
 			return
 		}
-		w.execute(s.code)
+		if len(s.code) > 0 {
+			w.execute(s.code)
+		}
 		w.endRecord(s)
 		switch {
 		case l.fault != nil:
