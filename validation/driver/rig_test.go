@@ -45,7 +45,7 @@ func build() (err error) {
 	}
 	if *built == "" {
 		*built = bin
-		commands = append(commands, []string{"go", "build", "-o", bin, "clsim/cmd/clsim"},
+		commands = append(commands, []string{"go", "build", "-pgo=off", "-o", bin, "clsim/cmd/clsim"},
 			[]string{"go", "build", "-buildmode=c-shared", "-o", bin + "/libclsim.so", "clsim/cmd/libclsim"})
 	}
 	for _, c := range commands {

@@ -13,7 +13,7 @@ import (
 type lab string
 
 func newLab(folder string) (lab, error) {
-	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", filepath.Join(folder, "clsim"), "./cmd/clsim").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-pgo=off", "-ldflags=-s -w", "-o", filepath.Join(folder, "clsim"), "./cmd/clsim").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building clsim, which needs the repository's root as the working folder: %w\n%s", err, out)
 	}
 	return lab(folder), nil

@@ -53,7 +53,8 @@ func newUser(t *testing.T) *user {
 	u.commit = strings.TrimSpace(u.do(root,
 		`git init -q --bare "$origin"`,
 		`export GIT_DIR=$origin GIT_WORK_TREE=$PWD`,
-		`git add -A && git -c user.name=test -c user.email=test@invalid commit -q -m snapshot`,
+		// The build's profile would have every package compiled once more.
+		`git add -A -- . ':!cmd/clsim/default.pgo' && git -c user.name=test -c user.email=test@invalid commit -q -m snapshot`,
 		`git rev-parse HEAD`))
 	return u
 }

@@ -52,7 +52,7 @@ func TestTheREADMELinksToEveryPage(t *testing.T) {
 func install(t *testing.T) []string {
 	bin := t.TempDir()
 	manual.Follow(t, root, []string{"bin=" + bin},
-		manual.Step{Command: `go build -ldflags='-s -w' -o "$bin" ./cmd/clsim`},
+		manual.Step{Command: `go build -pgo=off -ldflags='-s -w' -o "$bin" ./cmd/clsim`},
 		manual.Step{Command: `CGO_ENABLED=1 go build -ldflags='-s -w' -buildmode=c-shared -o "$bin/libclsim.so" ./cmd/libclsim`})
 	must(t, os.Symlink("/usr/bin/python3", bin+"/python3")) // the one that has pyopencl
 	return []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "CLSIM_DRIVER=", "root=" + root}

@@ -177,19 +177,6 @@ func publish(figures string) error {
 	return atomicfile.Write(pagePath, func(w io.Writer) error { _, err := io.WriteString(w, page); return err })
 }
 
-// profiled are short runs of every kind, none of which outweighs the rest.
-func profiled() []job {
-	jobs := []job{
-		onH100("ring", "kib=16384", "total_mib=64"), onH100("ring", "kib=256", "total_mib=32"),
-		others[shortStream], others[firChain], others[onCPU], {"stream", "arria10", []string{"packets=1048576"}},
-	}
-	for _, k := range kernels {
-		short := k.at(k.scaled(k.first, 16))
-		jobs = append(jobs, short, short, short)
-	}
-	return slices.Repeat(jobs, 3) // a profile has only 100 samples a second
-}
-
 func run(names []string, keep, profile string) error {
 	chosen, err := choose(names)
 	if err != nil {

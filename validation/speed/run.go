@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -96,20 +95,4 @@ func (s simulator) measure(j job) (cost, error) {
 		c.buffersMiB += float64(b.Size()) / (1 << 20)
 	}
 	return c, err
-}
-
-// profile writes one profile of all the jobs.
-func (s simulator) profile(jobs []job, path string) error {
-	var parts []string
-	for i, j := range jobs {
-		parts = append(parts, fmt.Sprint(s, i, ".prof"))
-		if _, err := s.run(j, "--cpuprofile", parts[i]); err != nil {
-			return err
-		}
-	}
-	merge := exec.Command("go", slices.Concat([]string{"tool", "pprof", "-proto", "-output", path}, parts)...)
-	if output, err := merge.CombinedOutput(); err != nil {
-		return fmt.Errorf("merging the profiles: %w\n%s", err, output)
-	}
-	return nil
 }

@@ -4,6 +4,8 @@ package main
 
 import (
 	"math"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -53,5 +55,37 @@ func TestOnlyThePagesFiguresAreRewritten(t *testing.T) {
 	}
 	if _, err := replaceFigures("a\n", "new\n"); err == nil {
 		t.Error("a page without marks is accepted")
+	}
+}
+
+// A profile only guides the build where its names still match the code's.
+func TestTheBuildsProfileNamesTodaysFunctions(t *testing.T) {
+	t.Chdir("../..")
+	p, err := readProfile("cmd/clsim/default.pgo")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var ours, stale int64
+	sources := map[string]string{}
+	for _, sample := range p.Sample {
+		f := sample.Location[0].Line[0].Function
+		if filepath.IsAbs(f.Filename) {
+			t.Fatalf("it names %s; take it from a build with -trimpath", f.Filename)
+		}
+		file, isOurs := strings.CutPrefix(f.Filename, "clsim/")
+		if !isOurs {
+			continue
+		}
+		if _, ok := sources[file]; !ok {
+			text, _ := os.ReadFile(file) // one that is gone has no functions
+			sources[file] = string(text)
+		}
+		name, _, _ := strings.Cut(strings.TrimSuffix(f.Name, "[...]"), ".func")
+		if ours += sample.Value[0]; !strings.Contains(sources[file], name[strings.LastIndexByte(name, '.')+1:]) {
+			stale += sample.Value[0]
+		}
+	}
+	if ours == 0 || stale > ours/4 {
+		t.Errorf("%d of its %d samples in clsim are of functions that are gone; docs/speed.md says how to take a new one", stale, ours)
 	}
 }

@@ -1,0 +1,59 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/google/pprof/profile"
+
+	"clsim/internal/atomicfile"
+)
+
+// profiled are short runs of every kind, none of which outweighs the rest.
+func profiled() []job {
+	jobs := []job{
+		onH100("ring", "kib=16384", "total_mib=64"), onH100("ring", "kib=256", "total_mib=32"),
+		others[shortStream], others[firChain], others[onCPU], {"stream", "arria10", []string{"packets=1048576"}},
+	}
+	for _, k := range kernels {
+		short := k.at(k.scaled(k.first, 16))
+		jobs = append(jobs, short, short, short)
+	}
+	return slices.Repeat(jobs, 5) // a profile has only 100 samples a second
+}
+
+// profile writes one profile of all the jobs, with no trace of where or when it was taken.
+func (s simulator) profile(jobs []job, path string) error {
+	var parts []*profile.Profile
+	for _, j := range jobs {
+		file := fmt.Sprint(s, ".prof")
+		if _, err := s.run(j, "--cpuprofile", file); err != nil {
+			return err
+		}
+		part, err := readProfile(file)
+		if err != nil {
+			return err
+		}
+		parts = append(parts, part)
+	}
+	all, err := profile.Merge(parts)
+	if err != nil {
+		return fmt.Errorf("merging the profiles: %w", err)
+	}
+	all.TimeNanos = 0
+	for _, m := range all.Mapping {
+		m.File, m.BuildID = "", ""
+	}
+	return atomicfile.Write(path, all.Write)
+}
+
+func readProfile(path string) (*profile.Profile, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return profile.ParseData(data)
+}
