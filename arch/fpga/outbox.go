@@ -19,11 +19,14 @@ type posted struct {
 	at sim.Cycle
 }
 
-func (o *outbox) post(to mem.Port, request *mem.Request, at sim.Cycle) {
+// post gives the place for a request.
+func (o *outbox) post(to mem.Port, at sim.Cycle) *mem.Request {
 	if o.requests.Empty() {
 		o.domain.Schedule(at, o)
 	}
-	*o.requests.Push() = posted{*request, to, at}
+	p := o.requests.Push()
+	p.to, p.at = to, at
+	return &p.Request
 }
 
 // Wake sends the requests of this cycle.

@@ -59,13 +59,15 @@ func (p *port) newReply() *reply {
 
 func (p *port) send(r *reply, block mem.Address, words uint32, kind mem.Kind, now sim.Cycle) {
 	f := p.launch.fpga
-	f.request = mem.Request{
-		Block: block, Words: words, Kind: kind, Start: f.domain.Time(now), Account: p.account, Reply: &r.Reply,
-	}
+	request := &f.request
 	if f.outbox.open {
-		f.outbox.post(p.to, &f.request, now)
-	} else {
-		p.to.Access(&f.request)
+		request = f.outbox.post(p.to, now)
+	}
+	// Filled in place: copying a struct that was just built stalls the host.
+	request.Block, request.Words, request.Kind, request.Repeats = block, words, kind, 0
+	request.Start, request.Account, request.Reply = f.domain.Time(now), p.account, &r.Reply
+	if !f.outbox.open {
+		p.to.Access(request)
 	}
 }
 

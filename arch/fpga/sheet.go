@@ -19,8 +19,8 @@ type sheet struct {
 }
 
 const (
-	windowCycles = 120     // the most that are computed at once
-	maxCells     = 1 << 20 // of a sheet
+	windowCycles = 240     // the most that are computed at once
+	maxCells     = 1 << 21 // of a sheet
 )
 
 // openSheet readies a body for a plan. All its iterations must be of one run of the loop, and

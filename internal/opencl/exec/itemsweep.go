@@ -68,11 +68,13 @@ func (it *Item) Sweep(s *Sweep, t *Table, rows Rows) {
 	column := func(top unsafe.Pointer) []uint64 { return unsafe.Slice((*uint64)(top), n) }
 	switch {
 	case n == 0:
-	case s.lanes != nil && n <= laneRows:
-		s.lanes(dst, a, b, c, lanes.Shape((n*s.perCell+7)&^7)|lanes.VaryingA|lanes.VaryingB|lanes.VaryingC)
 	case s.lanes != nil:
-		it.Sweep(s, t, Rows{rows.From, rows.From + laneRows})
-		it.Sweep(s, t, Rows{rows.From + laneRows, rows.To})
+		const varying, part = lanes.VaryingA | lanes.VaryingB | lanes.VaryingC, 8 * laneRows
+		for ; n > laneRows; n -= laneRows {
+			s.lanes(dst, a, b, c, lanes.Shape(laneRows*s.perCell)|varying)
+			dst, a, b, c = unsafe.Add(dst, part), unsafe.Add(a, part), unsafe.Add(b, part), unsafe.Add(c, part)
+		}
+		s.lanes(dst, a, b, c, lanes.Shape((n*s.perCell+7)&^7)|varying)
 	case s.columns != nil && step.op == stepCarry:
 		copy(column(dst), column(unsafe.Add(a, -8)))
 	case s.columns != nil:

@@ -18,10 +18,12 @@ var truths = slices.Repeat([]uint64{math.MaxUint64}, 2*maxLanes)
 
 // LeadingTruths counts the rows before the first where a predicate does not hold.
 func LeadingTruths(column []uint64) int {
-	asBytes := func(s []uint64) []byte { return bytesAt(unsafe.Pointer(unsafe.SliceData(s)), 8*len(column)) }
-	if len(column) > len(truths) || !bytes.Equal(asBytes(column), asBytes(truths)) {
-		if i := slices.Index(column, 0); i >= 0 {
-			return i
+	asBytes := func(s []uint64) []byte { return bytesAt(unsafe.Pointer(&s[0]), 8*len(s)) }
+	for at := 0; at < len(column); at += len(truths) {
+		if part := column[at:min(at+len(truths), len(column))]; !bytes.Equal(asBytes(part), asBytes(truths[:len(part)])) {
+			if i := slices.Index(part, 0); i >= 0 {
+				return at + i
+			}
 		}
 	}
 	return len(column)
