@@ -41,10 +41,15 @@ func (p *port) AccessAll(r *mem.Request, blocks []uint64, many bool) {
 		if c.atlas.open(many); many {
 			c.fetchSpots(some, r.Kind)
 		}
-		if c.tags.filled = true; r.Kind == mem.Read {
+		switch c.tags.filled = true; {
+		case r.Kind == mem.Read:
 			c.gather(r, some)
-		} else {
+		case many:
 			c.scatter(r, some)
+		default: // a write that must wait would hide when the others end
+			for i := range some {
+				c.scatter(r, some[i:i+1])
+			}
 		}
 	}
 	c.patience = 0

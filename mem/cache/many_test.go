@@ -29,7 +29,8 @@ func drawDirect(t *rapid.T) []Params {
 	return []Params{l1, l2}
 }
 
-// playMany makes random gathers and scatters, and gives when each ended.
+// playMany makes random gathers and scatters, and gives when each ended. For those of few blocks it also
+// gives what was known of that at once, which a fence goes by.
 func playMany(g *rig, seed uint64, lines int) (ends []sim.Time) {
 	x, replies := &traffic{seed: seed}, make([]mem.Reply, 120)
 	var at sim.Cycle
@@ -37,7 +38,7 @@ func playMany(g *rig, seed uint64, lines int) (ends []sim.Time) {
 		at += sim.Cycle(x.below(2) * x.below(400))
 		var blocks []uint64
 		words := uint64(1) << x.below(32)
-		for range 1 + x.below(2)*x.below(40) {
+		for range 1 + x.below(4+x.below(2)*36) {
 			if x.below(4) == 0 {
 				words = uint64(x.request(mem.BlockBytes, mem.Read).Words)
 			}
@@ -53,7 +54,10 @@ func playMany(g *rig, seed uint64, lines int) (ends []sim.Time) {
 			if invalidates {
 				p.Invalidate()
 			}
-			p.AccessAll(&r, blocks, len(blocks) > 4)
+			many := len(blocks) > 4
+			if p.AccessAll(&r, blocks, many); !many {
+				ends = append(ends, replies[i].At+1)
+			}
 		}))
 	}
 	g.engine.Run()
