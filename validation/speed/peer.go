@@ -16,10 +16,10 @@ import (
 	"clsim/validation/internal/oracle"
 )
 
-// Oclgrind's seconds: for a comparison, and for a run that predicts one. That includes compiling,
-// so comparisons come out somewhat short of the aim.
+// Oclgrind's seconds: for a comparison, and for a run that predicts one. The aim leaves as much
+// room for the host to drift one way as the other.
 const (
-	leastSeconds, aimSeconds, mostSeconds = 5, 11, 15
+	leastSeconds, aimSeconds, mostSeconds = 5, 9, 15
 	trialSeconds                          = 0.7
 )
 
