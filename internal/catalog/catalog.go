@@ -77,9 +77,8 @@ func (c Catalog) Description(name string) string {
 // Open parses an embedded file or, if there is none of that name, a file whose path starts
 // from dir. The embedded one comes first so that a stray file cannot change what a name means.
 func (c Catalog) Open(nameOrPath, dir string) (File, error) {
-	text, unknown := c.Text(nameOrPath)
-	if unknown == nil {
-		name := strings.ToLower(nameOrPath)
+	name := strings.ToLower(nameOrPath)
+	if text, err := c.Read(name + ".yaml"); err == nil {
 		root, err := yamlfile.Parse(c.Noun+" "+name, text)
 		return File{Name: name, Root: root}, err
 	}
@@ -93,6 +92,7 @@ func (c Catalog) Open(nameOrPath, dir string) (File, error) {
 	}
 	text, err := read(file, yamlfile.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrPath, `/\`) {
+		_, unknown := c.Text(nameOrPath)
 		return File{}, fmt.Errorf("there is no file %q and %w", file, unknown)
 	}
 	if err != nil {

@@ -73,6 +73,9 @@ func (d dimension) parse(text string) (*big.Rat, error) {
 	if len(text) > maxText {
 		return nil, fmt.Errorf("%.20q... %w: %s", text, ErrSyntax, d.hint)
 	}
+	if n, err := strconv.ParseInt(text, 10, 32); err == nil && text[0] >= '1' && d.scale("") == 1 { // the commonest, at once
+		return new(big.Rat).SetInt64(n), nil
+	}
 	parts := quantityForm().FindStringSubmatch(normal(text))
 	if parts == nil {
 		return nil, fmt.Errorf("%q %w: %s", text, ErrSyntax, d.hint)
