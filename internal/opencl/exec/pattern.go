@@ -78,7 +78,7 @@ func (w *Wave) patternOf(in *instr) *pattern {
 }
 
 // isErratic reports that the lanes, all those from the first on, go where they like, as in a gather by
-// random indices. That is checked again twice in every 32 times.
+// random indices. It is learnt afresh a few times in every 32.
 func (p *pattern) isErratic() bool {
 	return p.unused%32 >= 3 && p.words && !p.apart && len(p.runs) == p.activeLanes() && p.mask&(p.mask+1) == 0
 }
