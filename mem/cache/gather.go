@@ -26,9 +26,7 @@ func (c *Cache) gather(r *mem.Request, blocks []uint64) {
 		if s.block != uint32(block>>32) {
 			a.survey(s, uint32(block>>32))
 		}
-		if c.tags.stale != 0 {
-			c.tags.invalidate(place{set: uint32(s.set)})
-		}
+		c.tags.refresh(place{set: uint32(s.set)})
 		d, m := &a.nearDemands[touched(uint32(block))], &a.misses[n%batch]
 		m.start = max(r.Start, exit)
 		exit += d.bank

@@ -34,10 +34,10 @@ type toll struct {
 }
 
 type sectorOf struct {
-	// While its set's first group has these prints, a copy is still absent, and a target's print is in this way.
+	// While its set's first group has these prints, a copy is still absent.
 	first  *group
 	prints uint64
-	way    uint8
+	way    uint8 // in which a target last was
 	sector beats
 	level  int16
 	at     place
@@ -63,15 +63,12 @@ func (s *sectorOf) isHeld() bool {
 
 // use finds the line in a shared cache, as for a hit.
 func (s *sectorOf) use() *line {
-	t, g := &s.cache.tags, s.first
-	if l := &g.lines[s.way%groupWays]; g.prints == s.prints && l.upperTag() == s.at.tag>>printBits &&
-		byteOf(&g.ranks, s.way)&rankMask == uint8(t.topRank) {
+	t := &s.cache.tags
+	if g, l := t.recall(s.at.set, s.at.tag, s.way); l != nil && byteOf(&g.ranks, s.way)&rankMask == uint8(t.topRank) {
 		return l
 	}
 	e := t.find(s.at, t.lru)
-	if e.group == g {
-		s.prints, s.way = g.prints, uint8(e.way)
-	}
+	s.way = uint8(e.way)
 	return e.line
 }
 

@@ -139,7 +139,7 @@ func (c *Cache) goHome(a *access, home place, from uint32, moved beats) {
 
 func (c *Cache) dropCopies(a *access, home place, sectors beats) {
 	for other := uint32(1); other <= c.index.partitionMask; other++ {
-		if at := (place{home.set ^ other, home.bank ^ other, home.tag}); c.tags.lookup(at).line != nil {
+		if at := c.index.in(c.index.partition(home)^other, home); c.tags.lookup(at).line != nil {
 			c.drop(a, at, sectors)
 		}
 	}
